@@ -1,0 +1,65 @@
+"""Numbers and words as a reader sees them. Every figure on a page passes through here."""
+
+import math
+from collections.abc import Sequence
+
+UNDEFINED = "undefined"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+# Past this, digits in full are too long to read and more than a fit can vouch for.
+_LONGEST = 1e9
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def scientific(value: float, digits: int = 3) -> str:
+    mantissa, power = f"{value:.{digits - 1}e}".split("e")
+    return f"{mantissa.replace('-', '−')} × 10{superscript(int(power))}"
+
+
+def fixed(value: float | None, places: int = 2) -> str:
+    """A set number of decimal places: −43,736.00."""
+    if value is None or not math.isfinite(value):
+        return UNDEFINED
+    if abs(value) >= _LONGEST:
+        return scientific(value)
+    return f"{value:z,.{places}f}".replace("-", "−")
+
+
+def significant(value: float | None, digits: int = 4) -> str:
+    """At least this many significant digits, whatever the size."""
+    if value is None or not math.isfinite(value):
+        return UNDEFINED
+    if value == 0:
+        return "0"
+    if not 1e-4 <= abs(value) < _LONGEST:
+        return scientific(value, digits)
+    return fixed(value, max(0, digits - 1 - math.floor(math.log10(abs(value)))))
+
+
+def plain(value: float, grouped: bool = True) -> str:
+    """A value that someone measured or chose, with no padding: 0.000001, 131, 16.1."""
+    if value and not 1e-6 <= abs(value) < 1e15:
+        return scientific(value, 4)
+    places = max(0, 11 - math.floor(math.log10(abs(value)))) if value else 0
+    digits = f"{value:z{',' * grouped}.{places}f}"
+    return (digits.rstrip("0").rstrip(".") if places else digits).replace("-", "−")
+
+
+def score(value: float | None, places: int = 4) -> str:
+    """R². Far below zero, two places say enough."""
+    return fixed(value, 2 if value is not None and value <= -10 else places)
+
+
+def percent(share: float, places: int = 1) -> str:
+    return fixed(100 * share, places) + "%"
+
+
+def count(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def listing(words: Sequence[str], joiner: str = "and") -> str:
+    """a, b and c."""
+    return "".join(words) if len(words) < 2 else f"{', '.join(words[:-1])} {joiner} {words[-1]}"

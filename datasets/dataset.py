@@ -1,0 +1,44 @@
+"""The one type in which every source of data arrives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: NDArray[np.float64]
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Complete rows, in their source's order. Compared by identity, so it can key a cache."""
+
+    title: str
+    inputs: tuple[Column, ...]
+    y: Column
+    held: NDArray[np.bool_]
+    """True for each row that is held back from the fit."""
+    noun: str = "rows"
+    """What the rows are, in the plural."""
+    credit: str = ""
+    dropped: int = 0
+    """Rows of the source that had a gap in a chosen column."""
+    truth: Callable[[NDArray[np.float64]], NDArray[np.float64]] | None = None
+    """The mean of y at each x, which is known only for generated data."""
+
+    @property
+    def x(self) -> Column:
+        """The first input, which the one-column widgets use."""
+        return self.inputs[0]
+
+    def __len__(self) -> int:
+        return len(self.held)
