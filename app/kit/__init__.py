@@ -1,0 +1,1 @@
+"""What widgets are made from: dials, frames and a layout. See docs/architecture.md."""

@@ -1,0 +1,77 @@
+"""An axis: its range, ticks and labels, all worked out here so that the browser formats nothing."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from polyplay.app import text
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    low: float
+    high: float
+    ticks: tuple[float, ...]
+    labels: tuple[str, ...]
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low
+
+    def at(self, share: float) -> float:
+        return self.low + share * self.span
+
+    def clip(self, values: ArrayLike, margin: float = 0.5) -> NDArray[np.float64]:
+        """Pull far values in to just outside the frame, where they cost no precision."""
+        return np.clip(np.asarray(values, dtype=float), self.at(-margin), self.at(1 + margin))
+
+
+def between(title: str, low: float, high: float, ticks: int = 5, grouped: bool = True) -> Axis:
+    """A linear axis with about this many round ticks."""
+    rough = (high - low) / ticks
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = min((power * nice for nice in (1, 2, 5, 10)), key=lambda size: abs(math.log(size / rough)))
+    values = [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    labels = _labels(values, step, grouped)
+    # Long labels would touch on a phone.
+    every = 2 if sum(map(len, labels)) > 36 else 1
+    return Axis(title, float(low), float(high), tuple(values[::every]), tuple(labels[::every]))
+
+
+def around(title: str, values: ArrayLike, pad: float = 0.05, ticks: int = 5, grouped: bool = True) -> Axis:
+    """A linear axis that holds all the values, with room to spare."""
+    low, high = float(np.min(values)), float(np.max(values))
+    room = pad * (high - low) if high - low > 1e-13 * abs(high) else abs(high) / 10 or 1.0
+    return between(title, low - room, high + room, ticks, grouped)
+
+
+def counting(title: str, values: Sequence[int]) -> Axis:
+    """A tick for each whole number, as for degrees."""
+    return Axis(title, values[0] - 0.6, values[-1] + 0.6, tuple(values), tuple(map(str, values)))
+
+
+def powers_of_ten(title: str, low: float, high: float) -> Axis:
+    """A log axis from 10^low to 10^high. What is drawn on it is the base-10 logarithm."""
+    step = max(1, math.ceil((high - low) / 5))
+    powers = [power for power in range(math.ceil(low), math.floor(high) + 1) if power % step == 0]
+    short = all(-3 <= power <= 4 for power in powers)
+    labels = [text.plain(10.0**power) if short else f"10{text.superscript(power)}" for power in powers]
+    return Axis(title, float(low), float(high), tuple(powers), tuple(labels))
+
+
+def _labels(values: list[float], step: float, grouped: bool) -> list[str]:
+    largest = max(map(abs, values))
+    if 1e-4 <= largest < 1e8:
+        places = max(0, -math.floor(math.log10(step) + 1e-9))
+        labels = [text.fixed(value, places) for value in values]
+        return labels if grouped else [label.replace(",", "") for label in labels]
+    return [
+        text.scientific(value, math.floor(math.log10(abs(value)) + 1e-9) - math.floor(math.log10(step)) + 1)
+        if value
+        else "0"
+        for value in values
+    ]
