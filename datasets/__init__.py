@@ -1,0 +1,26 @@
+"""Bundled data, seeded generators and a user's own files, all as one Dataset type.
+
+Reading files needs pandas, so that lives apart, in `polyplay.datasets.reader`.
+"""
+
+from polyplay.datasets.bundled import BUNDLED, builds, co2, engel, nile, people
+from polyplay.datasets.crowds import crowd, default_noise, true_weight, two_measure_crowd
+from polyplay.datasets.dataset import Column, Dataset
+from polyplay.datasets.shapes import SHAPES, shape
+
+__all__ = [
+    "BUNDLED",
+    "SHAPES",
+    "Column",
+    "Dataset",
+    "builds",
+    "co2",
+    "crowd",
+    "default_noise",
+    "engel",
+    "nile",
+    "people",
+    "shape",
+    "true_weight",
+    "two_measure_crowd",
+]

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+HELD_BACK = "held_back"
+"""The column of 0s and 1s in which a file keeps its own split."""
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
