@@ -1,0 +1,145 @@
+"""Whatever a caller passes becomes float arrays here, or is refused with the cause."""
+
+import math
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .refusal import Refusal
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+EPSILON = float(np.finfo(np.float64).eps)
+
+MAX_DEGREE = 20
+MAX_COLUMNS = 500
+MAX_CELLS = 12_000_000
+"""Rows × columns in one table."""
+MAX_SIZE = 1e100
+"""Data beyond this size, or wholly below its inverse, cannot be squared and summed in a float."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def as_floats(values: ArrayLike, name: str) -> Floats:
+    """Finite floats, in the shape given."""
+    try:
+        given = np.asarray(values)
+        if given.dtype.kind in "cmM":
+            raise TypeError
+        floats = given.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        raise Refusal(
+            f"{name} must hold plain numbers, in rows of equal length. Convert any text or dates first."
+        ) from None
+    gaps = ~np.isfinite(floats)
+    if isinstance(values, np.ma.MaskedArray):
+        gaps |= np.ma.getmaskarray(values)
+    if gaps.any():
+        row = np.argwhere(np.atleast_1d(gaps))[0, 0] + 1
+        raise Refusal(f"{name} has a missing or infinite value in row {row:,}. Drop that row or fill it in.")
+    return floats
+
+
+def as_vector(values: ArrayLike, name: str) -> Floats:
+    """Shape (n,)."""
+    floats = as_floats(values, name)
+    if floats.ndim > 2 or (floats.ndim == 2 and floats.shape[1] != 1):
+        raise Refusal(f"{name} must be one column of numbers, but its shape is {floats.shape}.")
+    return floats.reshape(-1)
+
+
+def as_table(values: ArrayLike, name: str) -> Floats:
+    """Shape (n, p). A flat list is one column."""
+    floats = as_floats(values, name)
+    if floats.ndim > 2:
+        raise Refusal(f"{name} must be a column or a table of numbers, but its shape is {floats.shape}.")
+    return floats if floats.ndim == 2 else floats.reshape(-1, 1)
+
+
+def as_mask(held: ArrayLike, rows: int) -> Mask:
+    mask = np.asarray(held)
+    if mask.shape != (rows,) or not (mask.dtype == np.bool_ or np.isin(mask, (0, 1)).all()):
+        raise Refusal(f"held must be True or False for each of the {counted(rows, 'row')}.")
+    return mask.astype(np.bool_)
+
+
+def check_lengths(**arrays: Floats) -> None:
+    (first, reference), *others = arrays.items()
+    for name, array in others:
+        if len(array) != len(reference):
+            raise Refusal(
+                f"{first} has {counted(len(reference), 'row')} but {name} has {len(array):,}. "
+                "Give both for every row."
+            )
+
+
+def check_data(**arrays: Floats) -> None:
+    """Rows that a fit can learn from."""
+    check_lengths(**arrays)
+    for name, array in arrays.items():
+        if not len(array):
+            raise Refusal("There are no rows to fit. Give some, or hold fewer back.")
+        size = np.abs(array).max(axis=0)
+        if np.any((size > MAX_SIZE) | ((size > 0) & (size < 1 / MAX_SIZE))):
+            raise Refusal(f"The values of {name} are too large or too small to square. Change their unit.")
+
+
+def as_pairs(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """One measurement and its y, ready to fit."""
+    xs, ys = as_vector(x, "x"), as_vector(y, "y")
+    check_data(x=xs, y=ys)
+    return xs, ys
+
+
+def as_whole(value: object, name: str, least: int, most: int | None = None) -> int:
+    if isinstance(value, Real) and not isinstance(value, bool):
+        if isinstance(value, Integral) or float(value).is_integer():
+            whole = math.floor(value)
+            if whole >= least and (most is None or whole <= most):
+                return int(whole)
+    allowed = f", {least:,} or more" if most is None else f" from {least:,} to {most:,}"
+    raise Refusal(f"The {name} must be a whole number{allowed}, not {value}.")
+
+
+def as_degree(degree: object) -> int:
+    return as_whole(degree, "degree", 0, MAX_DEGREE)
+
+
+def as_amount(value: object, name: str) -> float:
+    if isinstance(value, Real) and 0 <= float(value) < math.inf:
+        return float(value)
+    raise Refusal(f"The {name} must be a finite number, 0 or more, not {value}.")
+
+
+def check_choice(value: object, name: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise Refusal(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_size(rows: int, columns: int, way_out: str) -> None:
+    """Called before a table is made, so that a huge request costs nothing."""
+    if columns > MAX_COLUMNS:
+        raise Refusal(f"That makes {columns:,} columns, and the limit is {MAX_COLUMNS:,}. {way_out}")
+    if rows * columns > MAX_CELLS:
+        raise Refusal(
+            f"{rows:,} rows × {columns:,} columns is past the limit of {MAX_CELLS:,} cells. {way_out}"
+        )
+
+
+def frozen(values: Floats) -> Floats:
+    """A copy that nobody can change, for a fit to keep."""
+    copy = np.array(values, dtype=np.float64)
+    copy.flags.writeable = False
+    return copy
+
+
+def shaped_like(values: Floats, x: Floats) -> Floats:
+    """Predictions in the shape of their x: a number for a number, and (n,) for one column."""
+    shape = x.shape[:1] if x.ndim == 2 and x.shape[1] == 1 else x.shape
+    return values.reshape(shape)[()]

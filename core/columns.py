@@ -1,0 +1,99 @@
+"""Least squares on any columns that the caller has made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import solver
+from .checks import EPSILON, Floats, as_floats, as_table, as_vector, check_data, check_size, counted, frozen
+from .refusal import Refusal
+from .scaling import learn_scaling, mean_of
+from .terms import names_for
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnsFit:
+    """Call it with new rows of the same columns to predict."""
+
+    terms: tuple[str, ...]
+    coefficients: Floats
+    """One for each term: the intercept first, if there is one."""
+    _centre: Floats = field(repr=False)
+    _level: float = field(repr=False)
+
+    def __call__(self, columns: ArrayLike) -> Floats:
+        width, values = len(self._centre), as_floats(columns, "columns")
+        table = as_table(values, "columns") if width == 1 else np.atleast_2d(values)
+        if table.shape[1:] != (width,):
+            raise Refusal(f"This fit needs {counted(width, 'column')} for each row, not {table.shape[-1]}.")
+        return (table - self._centre) @ self.coefficients[len(self.terms) - width :] + self._level
+
+
+def rank(columns: ArrayLike, *, intercept: bool = False) -> int:
+    """How many of the columns are independent, whatever their units. `intercept` adds a column of ones."""
+    table = as_table(columns, "columns")
+    if not table.size:
+        return int(intercept and len(table) > 0)
+    # Each column is measured against its own size, since that is what its rounding is a share of.
+    sizes = np.abs(table).max(axis=0)
+    table = (table - table[0] if intercept else table) / np.where(sizes > 0, sizes, 1)
+    strengths = np.linalg.svd(table, compute_uv=False)
+    rounding = EPSILON * (4 * np.sqrt(table.size) + max(table.shape) * strengths[0])
+    return int((strengths > rounding).sum()) + intercept
+
+
+def fit_columns(
+    columns: ArrayLike, y: ArrayLike, *, intercept: bool = True, names: Sequence[str] | None = None
+) -> ColumnsFit:
+    """Minimise Σ miss² over the columns (n, k), and an intercept unless told otherwise."""
+    table, target = as_table(columns, "columns"), as_vector(y, "y")
+    check_data(columns=table, y=target)
+    rows, width = table.shape
+    check_size(rows, width, "Use fewer columns.")
+    terms = ("intercept",) * intercept + names_for(columns, width, names)
+    if not terms:
+        raise Refusal("There are no columns to fit. Give one, or keep the intercept.")
+    if len(terms) > rows:
+        raise Refusal(
+            f"There are {len(terms):,} numbers to find from only {counted(rows, 'row')}, so many fits are "
+            "equally good. Use fewer columns or more rows."
+        )
+    if rank(table, intercept=intercept) < len(terms):
+        raise Refusal(_name_the_repeat(table, terms[intercept:], intercept))
+    centre = learn_scaling(table).centre if intercept else np.zeros(width)
+    level = mean_of(target) if intercept else 0.0
+    triangle = solver.triangle_of(
+        np.hstack([np.ones((rows, int(intercept))), table - centre]), target - level
+    )
+    if solver.doubt(triangle, triangle) > solver.MAX_DOUBT:
+        raise Refusal(
+            "The columns so nearly repeat one another that rounding would decide their weights. "
+            "Drop one, or standardise before raising to powers."
+        )
+    coefficients = solver.solve(triangle)
+    if intercept:
+        level += coefficients[0]
+        coefficients[0] = level - centre @ coefficients[1:]
+    return ColumnsFit(terms, frozen(coefficients), frozen(centre), float(level))
+
+
+def _name_the_repeat(table: Floats, names: Sequence[str], intercept: bool) -> str:
+    sound, repeat = 0, len(names)
+    while repeat - sound > 1:
+        middle = (sound + repeat) // 2
+        if rank(table[:, :middle], intercept=intercept) == middle + intercept:
+            sound = middle
+        else:
+            repeat = middle
+    column = table[:, sound]
+    if not column.any():
+        cause = "is zero in every row"
+    elif intercept and rank(column, intercept=True) == 1:
+        cause = "is the same in every row and only repeats the intercept"
+    elif twins := [j for j in range(sound) if rank(table[:, [j, sound]]) == 1]:
+        cause = f"repeats {names[twins[0]]}"
+    else:
+        cause = f"repeats a mix of {'the intercept and ' * intercept}the columns before it"
+    return f"The column {names[sound]} {cause}, so its weight is not determined. Drop it."

@@ -1,0 +1,158 @@
+"""A polynomial problem made ready for the solver: its basis, its penalty and its triangle."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import solver
+from .checks import Floats, Integers, as_degree, as_table, as_vector, check_data, check_size, counted
+from .newton import NewtonBasis, learn_newton
+from .refusal import Refusal
+from .scaling import Scaling, learn_scaling, mean_of
+from .terms import FEWER_COLUMNS, exponents, names_for
+
+# Penalty rows outside this range of sizes would overflow or vanish on their way through the solver.
+_MAX_PENALTY_ENTRY = 1e250
+
+
+@dataclass(frozen=True, eq=False)
+class PolynomialBasis:
+    """One column for each term, with Nₖ(x) standing in for xᵏ."""
+
+    factors: tuple[NewtonBasis, ...]
+    powers: Integers
+    """(terms, measurements), intercept first."""
+
+    def columns(self, table: Floats) -> Floats:
+        """(n, measurements) to (n, terms)."""
+        if len(self.factors) == 1:
+            return self.factors[0].columns(table[:, 0])
+        columns = np.ones((len(self.powers), len(table)))
+        for factor, values, powers in zip(self.factors, table.T, self.powers.T, strict=True):
+            columns[powers > 0] *= factor.columns(values).T[powers[powers > 0]]
+        return columns.T
+
+    def to_powers(self, centre: Floats, spread: Floats) -> Floats:
+        """T, (..., terms, terms), which turns a solution into weights on the powers of (x − centre) / spread."""
+        change = np.ones(1)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for j, (factor, powers) in enumerate(zip(self.factors, self.powers.T, strict=True)):
+                change = (
+                    change * factor.to_powers(centre[..., j], spread[..., j])[..., powers[:, None], powers]
+                )
+        return change
+
+    def up_to(self, degree: int) -> "PolynomialBasis":
+        factors = tuple(NewtonBasis(factor.nodes[:degree], factor.sizes[:degree]) for factor in self.factors)
+        return PolynomialBasis(factors, self.powers[self.powers.sum(axis=1) <= degree])
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """All that the fits of this degree and below, at any penalty, need to know about the fitted rows."""
+
+    basis: PolynomialBasis
+    scaling: Scaling
+    names: tuple[str, ...]
+    products: bool
+    rows: int
+    different: tuple[int, ...]
+    """How many different values each measurement has, counted up to degree + 1."""
+    level: float
+    """The mean of y, which is taken out before solving so that an offset costs no digits."""
+    triangle: Floats
+    change: Floats
+    """T for this scaling."""
+
+    def penalised(self, penalties: Floats) -> Floats:
+        """One triangle for each penalty."""
+        with np.errstate(all="ignore"):
+            rows = np.sqrt(penalties)[:, None, None] * self.change
+            # Columns that are out of range are refused by `why_not`, and must not spoil those before them.
+            rows = np.where(np.abs(rows) < _MAX_PENALTY_ENTRY, rows, 0)
+            merged = solver.penalise(self.triangle, rows) if penalties.any() else self.triangle
+        return np.where(penalties[:, None, None] > 0, merged, self.triangle)
+
+    def why_not(self, degree: int, penalty: float) -> str | None:
+        """Why these rows cannot settle a fit of this degree, as far as counting can tell."""
+        numbers = int((self.basis.powers.sum(axis=1) <= degree).sum())
+        if penalty:
+            with np.errstate(all="ignore"):
+                rows = np.sqrt(penalty) * np.abs(self.change[:numbers, :numbers])
+            if rows.max() < _MAX_PENALTY_ENTRY and rows.diagonal().min() > 1 / _MAX_PENALTY_ENTRY:
+                return None
+            return (
+                f"At degree {degree} the penalised weights are too large or too small for a computer's "
+                "numbers. Standardise, change the unit or lower the degree."
+            )
+        if numbers > self.rows:
+            lower = (
+                f"Lower the degree to {self.different[0] - 1}" if len(self.names) == 1 else "Lower the degree"
+            )
+            return (
+                f"Degree {degree} has {numbers:,} numbers to find from only {counted(self.rows, 'row')}, "
+                f"so many curves fit equally well. {lower}, add rows or add a penalty."
+            )
+        for name, different in zip(self.names, self.different, strict=True):
+            if different == 1 and degree:
+                return (
+                    f"{name} is the same in every fitted row, so it only repeats the intercept. "
+                    "Use another column or add a penalty."
+                )
+            if different <= degree:
+                return (
+                    f"{name} takes only {different} different values in the fitted rows, and degree {degree} "
+                    f"needs {degree + 1}. Lower the degree to {different - 1} or add a penalty."
+                )
+        return None
+
+    def checked(self, penalty: float) -> Floats:
+        """The triangle at the full degree and this penalty, or a Refusal."""
+        if reason := self.why_not(int(self.basis.powers[-1].sum()), penalty):
+            raise Refusal(reason)
+        triangle: Floats = self.penalised(np.array([penalty]))[0]
+        # One measurement's columns are independent by construction. Several can repeat one another.
+        if len(self.names) > 1 and solver.doubt(self.triangle, triangle) > solver.MAX_DOUBT:
+            way_out = "standardise or raise the penalty" if penalty else "add a penalty"
+            raise Refusal(
+                "Some of the columns repeat a mix of the others, exactly or to within rounding, so their "
+                f"weights are not determined. Drop a measurement, lower the degree or {way_out}."
+            )
+        return triangle
+
+
+def learn_design(
+    x: ArrayLike,
+    y: ArrayLike,
+    degree: int,
+    scale: str = "standard",
+    products: bool = True,
+    names: Sequence[str] | None = None,
+) -> Design:
+    """The one pass over the fitted rows."""
+    table, target, degree = as_table(x, "x"), as_vector(y, "y"), as_degree(degree)
+    check_data(x=table, y=target)
+    rows, measurements = table.shape
+    powers = exponents(measurements, degree, products)
+    check_size(rows, len(powers), FEWER_COLUMNS)
+    scaling = learn_scaling(table, scale)
+    factors, different = [], []
+    for values in table.T:
+        factor, columns, count = learn_newton(np.ascontiguousarray(values), degree)
+        factors.append(factor)
+        different.append(int(count))
+    basis = PolynomialBasis(tuple(factors), np.vstack([np.zeros(measurements, np.intp), powers]))
+    level = mean_of(target)
+    return Design(
+        basis=basis,
+        scaling=scaling,
+        names=names_for(x, measurements, names),
+        products=products,
+        rows=rows,
+        different=tuple(different),
+        level=level,
+        triangle=solver.triangle_of(columns if measurements == 1 else basis.columns(table), target - level),
+        change=basis.to_powers(scaling.centre, scaling.spread),
+    )

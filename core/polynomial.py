@@ -1,0 +1,111 @@
+"""Polynomial regression in any number of measurements, with or without a ridge penalty."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import solver
+from .checks import Floats, as_amount, as_floats, counted, frozen, shaped_like
+from .design import Design, PolynomialBasis, learn_design
+from .refusal import Refusal
+from .scaling import Scaling
+from .terms import term_names
+
+
+@dataclass(frozen=True, eq=False)
+class PolynomialFit:
+    """A fitted polynomial. Call it to predict."""
+
+    degree: int
+    penalty: float
+    effective_df: float
+    """The trace of the hat matrix, intercept included: the number of terms when there is no penalty."""
+    design: Design = field(repr=False)
+    solution: Floats = field(repr=False)
+
+    def __call__(self, x: ArrayLike) -> Floats:
+        """Predict at a number, (n,) or (n, 1); with p measurements, at one row (p,) or at (n, p)."""
+        values, measurements = as_floats(x, "x"), len(self.names)
+        if measurements == 1:
+            return shaped_like(self._predict(values.reshape(-1, 1)), values)
+        if values.shape[-1:] != (measurements,):
+            raise Refusal(
+                f"This fit needs {counted(measurements, 'measurement')} for each row "
+                f"({', '.join(self.names)}), but got {values.shape[-1] if values.ndim else 1}."
+            )
+        return self._predict(values.reshape(-1, measurements)).reshape(values.shape[:-1])[()]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.design.names
+
+    @property
+    def scaling(self) -> Scaling:
+        return self.design.scaling
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return ("intercept", *term_names(self.names, self.degree, self.design.products))
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        """One for each term, in the data's own units."""
+        return self._on_powers(np.zeros(len(self.names)), np.ones(len(self.names)))
+
+    @cached_property
+    def weights(self) -> Floats:
+        """One for each term, on the powers of the scaled measurements. The penalty sees all but the first."""
+        return self._on_powers(self.scaling.centre, self.scaling.spread)
+
+    @cached_property
+    def _basis(self) -> PolynomialBasis:
+        return self.design.basis.up_to(self.degree)
+
+    def _predict(self, table: Floats) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            predicted = self._basis.columns(table) @ self.solution + self.design.level
+        if not np.isfinite(predicted).all():
+            raise Refusal("That x is so far from the fitted rows that the prediction overflows. Stay nearer.")
+        return predicted
+
+    def _on_powers(self, centre: Floats, spread: Floats) -> Floats:
+        change = self._basis.to_powers(centre, spread)
+        with np.errstate(over="ignore", invalid="ignore"):
+            numbers = change @ self.solution
+        if not (np.isfinite(numbers).all() and change.diagonal().all()):
+            raise Refusal(
+                "In these units the coefficients are too large or too small for a computer's numbers. "
+                "Change the unit of x, or use the standardised weights."
+            )
+        numbers[0] += self.design.level
+        return frozen(numbers)
+
+
+def fit_polynomial(
+    x: ArrayLike,
+    y: ArrayLike,
+    degree: int,
+    penalty: float = 0.0,
+    *,
+    scale: str = "standard",
+    products: bool = True,
+    names: Sequence[str] | None = None,
+) -> PolynomialFit:
+    """Minimise Σ miss² + penalty × Σ weight², with the intercept free. x is (n,) or (n, p).
+
+    `scale="standard"` standardises each measurement before raising it, and "none" raises it as it is.
+    """
+    penalty = as_amount(penalty, "penalty")
+    design = learn_design(x, y, degree, scale, products, names)
+    triangle = design.checked(penalty)
+    df = degrees_of_freedom(design, triangle)[-1] if penalty else len(triangle) - 1
+    return PolynomialFit(int(degree), penalty, float(df), design, frozen(solver.solve(triangle)))
+
+
+def degrees_of_freedom(design: Design, triangles: Floats) -> Floats:
+    """(..., terms): the sum of the leverages of each nested fit, which the triangle's rows share with X's."""
+    orthogonal = solver.orthogonalise(triangles, design.triangle[:-1, :-1])
+    return np.square(orthogonal).sum(axis=-2).cumsum(axis=-1)

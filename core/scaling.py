@@ -1,0 +1,40 @@
+"""Standardising, learned from the fitted rows and kept with the fit."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Floats, as_floats, as_table, check_choice, check_data, frozen
+
+Scale = Literal["standard", "none"]
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """z = (x − centre) / spread, with one centre and one spread for each measurement."""
+
+    centre: Floats
+    spread: Floats
+
+    def __call__(self, x: ArrayLike) -> Floats:
+        return (as_floats(x, "x") - self.centre) / self.spread
+
+
+def learn_scaling(x: ArrayLike, scale: str = "standard") -> Scaling:
+    """The mean and population standard deviation, or 0 and 1 for "none". A constant has spread 1."""
+    check_choice(scale, "scale", ("standard", "none"))
+    table = as_table(x, "x")
+    check_data(x=table)
+    if scale == "none":
+        return Scaling(frozen(np.zeros(table.shape[1])), frozen(np.ones(table.shape[1])))
+    # Measured from the first row, a constant column is exactly zero and a large offset costs no digits.
+    shifted = table - table[0]
+    spread = shifted.std(axis=0)
+    return Scaling(frozen(table[0] + shifted.mean(axis=0)), frozen(np.where(spread > 0, spread, 1)))
+
+
+def mean_of(y: Floats) -> float:
+    """The mean, and exactly the value when y is constant."""
+    return float(y[0] + (y - y[0]).mean())

@@ -1,0 +1,115 @@
+"""Every degree at every penalty on one split, from one pass over the rows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import solver
+from .checks import Floats, as_amount, as_degree, as_mask, as_pairs, frozen
+from .design import Design, learn_design
+from .polynomial import PolynomialFit, degrees_of_freedom
+from .refusal import Refusal
+from .scores import total_squares
+from .terms import names_for
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """A grid of fits. A cell that cannot be fitted has no scores, and raises its Refusal for the rest."""
+
+    degrees: tuple[int, ...]
+    penalties: tuple[float, ...]
+    _design: Design = field(repr=False)
+    _solutions: Floats = field(repr=False)
+    _df: Floats = field(repr=False)
+    _fitted_misses: Floats = field(repr=False)
+    _held_misses: Floats = field(repr=False)
+    _fitted_total: float | None = field(repr=False)
+    _held_total: float | None = field(repr=False)
+
+    def refusal(self, degree: int, penalty: float = 0.0) -> str | None:
+        """Why this cell has no fit, or None when it has one."""
+        if degree not in self.degrees or penalty not in self.penalties:
+            raise Refusal(
+                f"Degree {degree} with penalty {penalty} is not in this sweep. Add it to the lists."
+            )
+        return self._design.why_not(int(degree), penalty)
+
+    def fit(self, degree: int, penalty: float = 0.0) -> PolynomialFit:
+        row, column = self._cell(degree, penalty)
+        df = float(self._df[row, column] if penalty else column + 1)
+        solution = frozen(self._solutions[row, : column + 1, column])
+        return PolynomialFit(column, float(penalty), df, self._design, solution)
+
+    def fitted_misses(self, degree: int, penalty: float = 0.0) -> float:
+        """Σ miss² over the fitted rows."""
+        return float(self._fitted_misses[self._cell(degree, penalty)])
+
+    def held_misses(self, degree: int, penalty: float = 0.0) -> float:
+        """Σ miss² over the held-back rows."""
+        misses = float(self._held_misses[self._cell(degree, penalty)])
+        if not np.isfinite(misses):
+            raise Refusal("A held-back row lies so far out that its miss overflows. Lower the degree.")
+        return misses
+
+    def fitted_score(self, degree: int, penalty: float = 0.0) -> float | None:
+        return self._score(self._fitted_misses, self._fitted_total, degree, penalty)
+
+    def held_score(self, degree: int, penalty: float = 0.0) -> float | None:
+        return self._score(self._held_misses, self._held_total, degree, penalty)
+
+    def _cell(self, degree: int, penalty: float) -> tuple[int, int]:
+        if reason := self.refusal(degree, penalty):
+            raise Refusal(reason)
+        return self.penalties.index(penalty), int(degree)
+
+    def _score(self, misses: Floats, total: float | None, degree: int, penalty: float) -> float | None:
+        if self.refusal(degree, penalty) or total is None:
+            return None
+        score = 1 - float(misses[self.penalties.index(penalty), int(degree)]) / total
+        return score if np.isfinite(score) else None
+
+
+def as_degrees(degrees: Iterable[int]) -> tuple[int, ...]:
+    listed = tuple(map(as_degree, degrees)) if isinstance(degrees, Iterable) else ()
+    if not listed:
+        raise Refusal("Give a list of at least one degree, such as range(1, 15).")
+    return listed
+
+
+def sweep(
+    x: ArrayLike,
+    y: ArrayLike,
+    held: ArrayLike,
+    degrees: Iterable[int],
+    penalties: Iterable[float] = (0.0,),
+    *,
+    scale: str = "standard",
+    name: str | None = None,
+) -> Sweep:
+    """Fit one measurement on the rows where `held` is False, and score both sides. `name` names x."""
+    xs, ys = as_pairs(x, y)
+    back, degrees = as_mask(held, len(xs)), as_degrees(degrees)
+    amounts = tuple(as_amount(p, "penalty") for p in penalties) if isinstance(penalties, Iterable) else ()
+    if not amounts:
+        raise Refusal("Give a list of at least one penalty, such as [0].")
+    design = learn_design(xs[~back], ys[~back], max(degrees), scale, names=names_for(x, 1, name))
+    triangles = design.penalised(np.array(amounts))
+    # Cells that are refused may overflow here. They are never read.
+    with np.errstate(all="ignore"):
+        held_columns = design.basis.columns(xs[back, None])
+        held_triangle = solver.triangle_of(held_columns, ys[back] - design.level)
+        solutions = solver.solve_nested(triangles)
+        return Sweep(
+            degrees,
+            amounts,
+            design,
+            solutions,
+            degrees_of_freedom(design, triangles),
+            solver.misses_of(design.triangle, solutions),
+            solver.misses_of(held_triangle, solutions),
+            total_squares(ys[~back]),
+            total_squares(ys[back]),
+        )

@@ -1,0 +1,70 @@
+"""Polynomial features: which powers and products a degree makes, their names and their values."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Floats, Integers, as_degree, as_table, as_whole, check_size, counted
+from .refusal import Refusal
+
+FEWER_COLUMNS = "Lower the degree, use fewer measurements or leave out the products."
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def count_columns(measurements: int, degree: int, products: bool = True) -> int:
+    """C(p + d, d) − 1 with products and p × d without. The intercept is not counted."""
+    p, d = as_whole(measurements, "number of measurements", 1), as_whole(degree, "degree", 0)
+    return math.comb(p + d, d) - 1 if products else p * d
+
+
+def exponents(measurements: int, degree: int, products: bool = True) -> Integers:
+    """(columns, measurements): the power of each measurement in each column, lowest degree first."""
+    check_size(0, count_columns(measurements, as_degree(degree), products), FEWER_COLUMNS)
+    p, totals = int(measurements), range(1, int(degree) + 1)
+    if products:
+        terms = [term for total in totals for term in combinations_with_replacement(range(p), total)]
+    else:
+        terms = [(measurement,) * total for total in totals for measurement in range(p)]
+    return np.array([np.bincount(term, minlength=p) for term in terms], dtype=np.intp).reshape(-1, p)
+
+
+def term_names(names: Sequence[str], degree: int, products: bool = True) -> tuple[str, ...]:
+    """One name for each column of `expand`: height, girth, height², height × girth, girth²."""
+    names = [names] if isinstance(names, str) else list(names)
+    return tuple(
+        " × ".join(_raised(name, power) for name, power in zip(names, powers, strict=True) if power)
+        for powers in exponents(len(names), degree, products)
+    )
+
+
+def expand(x: ArrayLike, degree: int, products: bool = True) -> Floats:
+    """The design matrix (n, columns) without its intercept. It is for showing: fits use a steadier basis."""
+    table = as_table(x, "x")
+    powers = exponents(table.shape[1], degree, products)
+    check_size(len(table), len(powers), FEWER_COLUMNS)
+    columns = np.ones((len(table), len(powers)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for term, measurement in np.argwhere(powers):
+            columns[:, term] *= table[:, measurement] ** powers[term, measurement]
+    if not np.isfinite(columns).all():
+        raise Refusal(f"x is too large to raise to the power {degree}. Change its unit or lower the degree.")
+    return columns
+
+
+def names_for(x: object, measurements: int, names: Sequence[str] | None) -> tuple[str, ...]:
+    """The names given, else those that a Series or DataFrame carries, else x or x1, x2, …"""
+    if names is None:
+        names = getattr(x, "columns", [getattr(x, "name", None)])
+        if len(names) != measurements or not all(isinstance(name, str) for name in names):
+            names = ["x"] if measurements == 1 else [f"x{number + 1}" for number in range(measurements)]
+    chosen = (names,) if isinstance(names, str) else tuple(map(str, names))
+    if len(chosen) != measurements:
+        raise Refusal(f"Give one name for each of the {counted(measurements, 'column')}, not {len(chosen)}.")
+    return chosen
+
+
+def _raised(name: str, power: int) -> str:
+    return name if power == 1 else f"{name}{str(power).translate(_SUPERSCRIPTS)}"
