@@ -1,7 +1,7 @@
 """Whatever a caller passes becomes float arrays here, or is refused with the cause."""
 
 import math
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -98,11 +98,10 @@ def as_pairs(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def as_whole(value: object, name: str, least: int, most: int | None = None) -> int:
-    if isinstance(value, Real) and not isinstance(value, bool):
-        if isinstance(value, Integral) or float(value).is_integer():
-            whole = math.floor(value)
-            if whole >= least and (most is None or whole <= most):
-                return int(whole)
+    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+        whole = math.floor(value)
+        if whole == value and whole >= least and (most is None or whole <= most):
+            return whole
     allowed = f", {least:,} or more" if most is None else f" from {least:,} to {most:,}"
     raise Refusal(f"The {name} must be a whole number{allowed}, not {value}.")
 

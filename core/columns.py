@@ -67,12 +67,13 @@ def fit_columns(
     triangle = solver.triangle_of(
         np.hstack([np.ones((rows, int(intercept))), table - centre]), target - level
     )
-    if solver.doubt(triangle, triangle) > solver.MAX_DOUBT:
+    factored = solver.least_squares(triangle)
+    if solver.doubtful(triangle, factored):
         raise Refusal(
             "The columns so nearly repeat one another that rounding would decide their weights. "
             "Drop one, or standardise before raising to powers."
         )
-    coefficients = solver.solve(triangle)
+    coefficients = factored.solution()
     if intercept:
         level += coefficients[0]
         coefficients[0] = level - centre @ coefficients[1:]

@@ -35,8 +35,8 @@ class PolynomialBasis:
         return columns.T
 
     def to_powers(self, centre: Floats, spread: Floats) -> Floats:
-        """T, (..., terms, terms), which turns a solution into weights on the powers of (x − centre) / spread."""
-        change = np.ones(1)
+        """T, (..., terms, terms), which turns a solution into weights on powers of (x − centre) / spread."""
+        change = np.ones(1, dtype=centre.dtype)
         with np.errstate(over="ignore", invalid="ignore"):
             for j, (factor, powers) in enumerate(zip(self.factors, self.powers.T, strict=True)):
                 change = (
@@ -66,14 +66,12 @@ class Design:
     change: Floats
     """T for this scaling."""
 
-    def penalised(self, penalties: Floats) -> Floats:
-        """One triangle for each penalty."""
+    def penalised(self, penalties: Floats, widths: Integers | None = None) -> solver.Factored:
+        """One problem for each penalty, on its first `widths` terms."""
+        # Cells that `why_not` refuses may overflow here. They are never read.
         with np.errstate(all="ignore"):
-            rows = np.sqrt(penalties)[:, None, None] * self.change
-            # Columns that are out of range are refused by `why_not`, and must not spoil those before them.
-            rows = np.where(np.abs(rows) < _MAX_PENALTY_ENTRY, rows, 0)
-            merged = solver.penalise(self.triangle, rows) if penalties.any() else self.triangle
-        return np.where(penalties[:, None, None] > 0, merged, self.triangle)
+            roots = np.sqrt(penalties)[:, None, None]
+            return solver.ridge(self.triangle, np.where(roots > 0, roots * self.change, 0), widths)
 
     def why_not(self, degree: int, penalty: float) -> str | None:
         """Why these rows cannot settle a fit of this degree, as far as counting can tell."""
@@ -88,9 +86,7 @@ class Design:
                 "numbers. Standardise, change the unit or lower the degree."
             )
         if numbers > self.rows:
-            lower = (
-                f"Lower the degree to {self.different[0] - 1}" if len(self.names) == 1 else "Lower the degree"
-            )
+            lower = "Lower the degree" + f" to {self.different[0] - 1}" * (len(self.names) == 1)
             return (
                 f"Degree {degree} has {numbers:,} numbers to find from only {counted(self.rows, 'row')}, "
                 f"so many curves fit equally well. {lower}, add rows or add a penalty."
@@ -108,19 +104,22 @@ class Design:
                 )
         return None
 
-    def checked(self, penalty: float) -> Floats:
-        """The triangle at the full degree and this penalty, or a Refusal."""
+    def factor(self, penalty: float) -> solver.Factored:
+        """The problem at the full degree and this penalty, or a Refusal."""
         if reason := self.why_not(int(self.basis.powers[-1].sum()), penalty):
             raise Refusal(reason)
-        triangle: Floats = self.penalised(np.array([penalty]))[0]
+        factored = solver.least_squares(self.triangle)
+        if penalty:
+            batch = self.penalised(np.array([penalty]))
+            factored = solver.Factored(batch.triangle[0], batch.order)
         # One measurement's columns are independent by construction. Several can repeat one another.
-        if len(self.names) > 1 and solver.doubt(self.triangle, triangle) > solver.MAX_DOUBT:
+        if len(self.names) > 1 and solver.doubtful(self.triangle, factored):
             way_out = "standardise or raise the penalty" if penalty else "add a penalty"
             raise Refusal(
                 "Some of the columns repeat a mix of the others, exactly or to within rounding, so their "
                 f"weights are not determined. Drop a measurement, lower the degree or {way_out}."
             )
-        return triangle
+        return factored
 
 
 def learn_design(
@@ -139,9 +138,11 @@ def learn_design(
     check_size(rows, len(powers), FEWER_COLUMNS)
     scaling = learn_scaling(table, scale)
     factors, different = [], []
-    for values in table.T:
+    for values, centre in zip(table.T, scaling.centre, strict=True):
         factor, columns, count = learn_newton(np.ascontiguousarray(values), degree)
-        factors.append(factor)
+        # Columns that are zero at every row are settled by the penalty alone, so they follow its powers.
+        nodes = np.where(columns[:, :-1].any(axis=0), factor.nodes, centre)
+        factors.append(NewtonBasis(nodes, factor.sizes))
         different.append(int(count))
     basis = PolynomialBasis(tuple(factors), np.vstack([np.zeros(measurements, np.intp), powers]))
     level = mean_of(target)

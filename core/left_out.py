@@ -17,7 +17,7 @@ from .refusal import Refusal
 # Dividing by less than this would cost too many digits, so such a row is really refitted.
 _LEAST_DIVISOR = 1e-4
 _MAX_WORK = 4e9
-_BATCH_CELLS = 200_000
+_BATCH_CELLS = 60_000
 
 
 def leave_one_out(
@@ -48,58 +48,54 @@ def leave_one_out_misses(
     """Each row's miss when everything, the scaling included, is learned from the other rows."""
     penalty = as_amount(penalty, "penalty")
     design = learn_design(x, y, degree, scale, products)
-    design.checked(penalty)
+    factored = design.factor(penalty)
     table, target = as_table(x, "x"), as_vector(y, "y")
     if len(table) <= (1 if penalty else len(design.basis.powers)):
         return None
-    misses, divisors = nested_shortcut(design, table, target, penalty, scale)
+    if penalty and scale == "standard":
+        misses, divisors = _rescaled_shortcut(design, table, target - design.level, penalty)
+    else:
+        misses, divisors = shortcut(factored, design.basis.columns(table), target - design.level)
 
     def refit(kept: Mask) -> Floats:
         fit = fit_polynomial(table[kept], target[kept], degree, penalty, scale=scale, products=products)
         return fit(table[~kept])
 
-    return left_out_misses(target, misses[:, -1], divisors[:, -1], refit, len(design.basis.powers))
+    return left_out_misses(target, misses, divisors, refit, len(design.basis.powers))
 
 
-def nested_shortcut(
-    design: Design, table: Floats, y: Floats, penalty: float, scale: str
-) -> tuple[Floats, Floats]:
-    """The ordinary misses and 1 − leverage, each (n, terms): column j is the fit on terms 0 to j."""
-    if not penalty or scale == "none":
-        triangle = design.penalised(np.array([penalty]))[0]
-        return shortcut(triangle, design.basis.columns(table), y - design.level)
+def shortcut(factored: solver.Factored, columns: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The ordinary misses and 1 − leverage of the fitted rows, in any basis."""
+    orthogonal = factored.orthogonalise(columns)
+    fitted = (orthogonal @ factored.triangle[..., :-1, -1:])[..., 0]
+    return y - fitted, 1 - np.einsum("...k,...k->...", orthogonal, orthogonal)
 
-    # Leaving a row out moves the centre and the spread, and so changes what the penalty sees. The shortcut
-    # is still exact if that row's fit to all the rows uses the penalty that the others would have set.
+
+def _rescaled_shortcut(design: Design, table: Floats, y: Floats, penalty: float) -> tuple[Floats, Floats]:
+    """Leaving a row out moves the centre and the spread, and so changes what the penalty sees.
+
+    The shortcut is still exact if each row's fit to all the rows takes the penalty that the others would set.
+    """
     rows, terms = len(table), len(design.basis.powers)
     _check_work(rows * terms**3, rows, terms)
     centres, spreads, unsure = _scalings_without_each(design, table)
-    misses, divisors = np.empty((rows, terms)), np.empty((rows, terms))
+    columns = design.basis.columns(table)
+    misses, divisors = np.empty((2, rows, 1))
     step = max(_BATCH_CELLS // terms**2, 1)
     for start in range(0, rows, step):
         part = slice(start, start + step)
         with np.errstate(all="ignore"):
             penalty_rows = np.sqrt(penalty) * design.basis.to_powers(centres[part], spreads[part])
-            triangles = solver.penalise(design.triangle, penalty_rows)
-        columns = design.basis.columns(table[part])
-        miss, divisor = shortcut(triangles, columns[:, None], y[part, None] - design.level)
-        misses[part], divisors[part] = miss[:, 0], divisor[:, 0]
+            factored = solver.ridge(design.triangle, penalty_rows)
+            misses[part], divisors[part] = shortcut(factored, columns[part, None], y[part, None])
     divisors[unsure] = 0
-    return misses, divisors
-
-
-def shortcut(triangle: Floats, columns: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """The misses and 1 − leverage of every nested fit in any basis, each (..., n, k)."""
-    with np.errstate(all="ignore"):
-        orthogonal = solver.orthogonalise(triangle, columns)
-        fitted = (orthogonal * triangle[..., None, :-1, -1]).cumsum(axis=-1)
-        return y[..., None] - fitted, 1 - np.square(orthogonal).cumsum(axis=-1)
+    return misses[:, 0], divisors[:, 0]
 
 
 def left_out_misses(
     y: Floats, misses: Floats, divisors: Floats, refit: Callable[[Mask], Floats], terms: int
 ) -> Floats | None:
-    """misses / divisors, but for rows of leverage near 1, which `refit` predicts from a mask of the others."""
+    """misses / divisors, but `refit` predicts each row of leverage near 1 from a mask of the others."""
     delicate = np.flatnonzero(~(divisors > _LEAST_DIVISOR))
     _check_work(len(delicate) * (len(y) + terms) * terms**2, len(y), terms)
     left_out = misses / np.maximum(divisors, _LEAST_DIVISOR)
@@ -134,6 +130,6 @@ def _scalings_without_each(design: Design, table: Floats) -> tuple[Floats, Float
 def _check_work(work: int, rows: int, terms: int) -> None:
     if work > _MAX_WORK:
         raise Refusal(
-            f"Leaving out each of {counted(rows, 'row')} from a fit of {terms:,} numbers would take too long. "
+            f"Leaving out each of {counted(rows, 'row')} from {terms:,} columns would take too long. "
             "Use fewer columns, or hold back some rows instead."
         )

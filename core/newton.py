@@ -33,7 +33,7 @@ class NewtonBasis:
         """T, (..., degree + 1, degree + 1): column k holds Nₖ's coefficients on the powers of z."""
         roots = np.moveaxis((self.nodes - centre[..., None]) / spread[..., None], -1, 0)
         stretches = np.moveaxis(spread[..., None] / self.sizes, -1, 0)
-        powers = np.zeros((len(roots) + 1, len(roots) + 1, *centre.shape))
+        powers = np.zeros((len(roots) + 1, len(roots) + 1, *centre.shape), dtype=roots.dtype)
         powers[0, 0] = 1
         for k, (root, stretch) in enumerate(zip(roots, stretches, strict=True)):
             powers[1 : k + 2, k + 1] = powers[: k + 1, k] * stretch

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import solver
 from .checks import Floats, as_amount, as_floats, counted, frozen, shaped_like
+from .coefficients import on_powers
 from .design import Design, PolynomialBasis, learn_design
 from .refusal import Refusal
 from .scaling import Scaling
@@ -53,12 +54,12 @@ class PolynomialFit:
     @cached_property
     def coefficients(self) -> Floats:
         """One for each term, in the data's own units."""
-        return self._on_powers(np.zeros(len(self.names)), np.ones(len(self.names)))
+        return self._on_powers(Scaling(np.zeros(len(self.names)), np.ones(len(self.names))))
 
     @cached_property
     def weights(self) -> Floats:
         """One for each term, on the powers of the scaled measurements. The penalty sees all but the first."""
-        return self._on_powers(self.scaling.centre, self.scaling.spread)
+        return self._on_powers(self.scaling)
 
     @cached_property
     def _basis(self) -> PolynomialBasis:
@@ -71,17 +72,8 @@ class PolynomialFit:
             raise Refusal("That x is so far from the fitted rows that the prediction overflows. Stay nearer.")
         return predicted
 
-    def _on_powers(self, centre: Floats, spread: Floats) -> Floats:
-        change = self._basis.to_powers(centre, spread)
-        with np.errstate(over="ignore", invalid="ignore"):
-            numbers = change @ self.solution
-        if not (np.isfinite(numbers).all() and change.diagonal().all()):
-            raise Refusal(
-                "In these units the coefficients are too large or too small for a computer's numbers. "
-                "Change the unit of x, or use the standardised weights."
-            )
-        numbers[0] += self.design.level
-        return frozen(numbers)
+    def _on_powers(self, scaling: Scaling) -> Floats:
+        return frozen(on_powers(self.design, self._basis, self.penalty, self.solution, scaling))
 
 
 def fit_polynomial(
@@ -100,12 +92,6 @@ def fit_polynomial(
     """
     penalty = as_amount(penalty, "penalty")
     design = learn_design(x, y, degree, scale, products, names)
-    triangle = design.checked(penalty)
-    df = degrees_of_freedom(design, triangle)[-1] if penalty else len(triangle) - 1
-    return PolynomialFit(int(degree), penalty, float(df), design, frozen(solver.solve(triangle)))
-
-
-def degrees_of_freedom(design: Design, triangles: Floats) -> Floats:
-    """(..., terms): the sum of the leverages of each nested fit, which the triangle's rows share with X's."""
-    orthogonal = solver.orthogonalise(triangles, design.triangle[:-1, :-1])
-    return np.square(orthogonal).sum(axis=-2).cumsum(axis=-1)
+    factored = design.factor(penalty)
+    df = solver.leverage_total(design.triangle, factored) if penalty else len(factored.order)
+    return PolynomialFit(int(degree), penalty, float(df), design, frozen(factored.solution()))

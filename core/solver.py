@@ -10,9 +10,11 @@ leading k × k corner is the triangle of the first k columns alone, so one trian
 fit too. Leading axes are batches of problems.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from .checks import EPSILON, Floats
+from .checks import EPSILON, Floats, Integers
 
 MAX_DOUBT = 1e-6
 """A fit is refused when rounding could move its numbers by more than this share."""
@@ -44,90 +46,95 @@ def reduce_rows(table: Floats) -> Floats:
     return square
 
 
-def penalise(triangle: Floats, penalty_rows: Floats) -> Floats:
-    """The triangles that minimise |Xc − y|² + |Pc|², for a batch (m, k, k) of upper triangular P.
+@dataclass(frozen=True, eq=False)
+class Factored:
+    """A problem brought to the form Rc = q, with its columns taken in `order`."""
 
-    P's first row is ignored, which leaves the intercept free. Ridge is least squares with P stacked under
-    the data. P's rows can differ in size by a hundred powers of ten, so each Householder reflection takes
-    the row with the largest entry as its pivot; LAPACK does not, and loses the small rows.
+    triangle: Floats
+    order: Integers
+
+    def solution(self) -> Floats:
+        """The best c, (..., k), by back substitution. A column of zeros gets 0."""
+        found = np.zeros_like(self.triangle[..., -1, :-1])
+        for k in reversed(range(len(self.order))):
+            row = self.triangle[..., k, :]
+            rest = row[..., -1] - (row[..., k + 1 : -1] * found[..., k + 1 :]).sum(axis=-1)
+            np.divide(rest, row[..., k], out=found[..., k], where=row[..., k] != 0)
+        return found[..., np.argsort(self.order)]
+
+    def orthogonalise(self, columns: Floats) -> Floats:
+        """W = X R⁻¹ for any rows (..., n, k). W q predicts them, and Σ W² is a fitted row's leverage."""
+        batch = np.broadcast_shapes(self.triangle.shape[:-2], columns.shape[:-2])
+        diagonal = np.diagonal(self.triangle, axis1=-2, axis2=-1)
+        divisors = np.where(diagonal == 0, np.inf, diagonal)
+        result = np.empty((*batch, len(self.order), columns.shape[-2]))
+        for k, column in enumerate(self.order):
+            explained = (self.triangle[..., None, :k, k] @ result[..., :k, :])[..., 0, :]
+            result[..., k, :] = (columns[..., column] - explained) / divisors[..., k, None]
+        return result.mT
+
+
+def least_squares(triangle: Floats) -> Factored:
+    """Minimise |Xc − y|²."""
+    return Factored(triangle, np.arange(triangle.shape[-1] - 1))
+
+
+def ridge(triangle: Floats, penalty_rows: Floats, widths: Integers | None = None) -> Factored:
+    """Minimise |Xc − y|² + |Pc|² for each P in (m, k, k), using only the first `widths` columns.
+
+    Ridge is least squares with P stacked under the data. P's first row and column are ignored, which leaves
+    the intercept free. The rows can differ in size by a hundred powers of ten, so the highest degree goes
+    first and each Householder reflection pivots on its largest row. LAPACK would lose the small rows.
     """
     batch, width, _ = penalty_rows.shape
+    free = width - 1
+    order = np.array([0, *range(free, 0, -1)], dtype=np.intp)
     # The batch goes last, so that each step runs over long stretches of memory.
-    work = np.zeros((width, width + 1, batch))
-    work[:, :width] = penalty_rows.transpose(1, 2, 0)
-    merged = np.zeros((width + 1, width + 1, batch))
-    merged[0] = triangle[0, :, None]
+    stacked = np.zeros((2 * free + 1, width + 1, batch), dtype=penalty_rows.dtype)
+    stacked[:width] = triangle[:width, [*order, width], None]
+    stacked[width:, :width] = penalty_rows[:, 1:, order].transpose(1, 2, 0)
+    if widths is not None:
+        stacked[:, :width] = np.where(order[:, None] < widths, stacked[:, :width], 0)
+    reduced = np.zeros((batch, width + 1, width + 1), dtype=penalty_rows.dtype)
+    reduced[:, 0] = stacked[0].T
     each = np.arange(batch)
     for k in range(1, width):
-        rows = work[: k + 1, k:]
-        rows[0] = triangle[k, k:, None]
+        rows = stacked[1:, k:]
         pivot = np.abs(rows[:, 0]).argmax(axis=0)
-        rows[0], rows[pivot, :, each] = rows[pivot, :, each].T, triangle[k, k:]
-        mirror = rows[:, 0] / np.where(rows[0, 0] == 0, 1, rows[0, 0])
-        mirror[0] = 1
+        largest = rows[pivot, 0, each]
+        unused = largest == 0
+        mirror = rows[:, 0] / (largest + unused)
         length = np.sqrt(np.einsum("ib,ib->b", mirror, mirror))
-        mirror[0] += length
-        rows -= mirror[:, None] * (np.einsum("ib,ijb->jb", mirror, rows) / (length * mirror[0]))
-        merged[k, k:] = rows[0]
-    merged[width, width] = np.hypot(triangle[width, width], np.linalg.norm(work[1:, width], axis=0))
-    return merged.transpose(2, 0, 1)
-
-
-def _square(triangle: Floats) -> Floats:
-    """R, with 1 for any 0 on its diagonal: the fits before that column stay right, and the rest are unused."""
-    square = triangle[..., :-1, :-1]
-    return square + np.eye(square.shape[-1]) * (square == 0)
-
-
-def solve(triangle: Floats) -> Floats:
-    """The best c, (..., k), from Rc = q."""
-    solution: Floats = np.linalg.solve(_square(triangle), triangle[..., :-1, -1:])[..., 0]
-    return solution
-
-
-def solve_nested(triangle: Floats) -> Floats:
-    """(..., k, k), whose column j is the best c that uses columns 0 to j alone."""
-    width = triangle.shape[-1] - 1
-    solutions: Floats = np.linalg.solve(_square(triangle), triangle[..., :-1, -1:] * np.tri(width).T)
-    return solutions
+        mirror[pivot, each] += length
+        rows -= mirror[:, None] * (np.einsum("ib,ijb->jb", mirror, rows) / (length * (length + 1) + unused))
+        reduced[:, k, k:] = finished = rows[pivot, :, each] * ~unused[:, None]
+        rows[pivot, :, each] -= finished
+    return Factored(reduced, order)
 
 
 def misses_of(triangle: Floats, solutions: Floats) -> Floats:
-    """|Xc − y|² for each column c of (..., k, m)."""
-    misses: Floats = np.square(triangle[..., :-1] @ solutions - triangle[..., -1:]).sum(axis=-2)
+    """|Xc − y|² for each c in (..., k)."""
+    misses: Floats = np.square(solutions @ triangle[:, :-1].T - triangle[:, -1]).sum(axis=-1)
     return misses
 
 
-def orthogonalise(triangle: Floats, columns: Floats) -> Floats:
-    """W = X R⁻¹ for any rows (..., n, k), by substitution.
+def leverage_total(triangle: Floats, factored: Factored) -> Floats:
+    """The trace of the hat matrix. The triangle's rows have the same total leverage as X's."""
+    total: Floats = np.square(factored.orthogonalise(triangle[:-1, :-1])).sum(axis=(-2, -1))
+    return total
 
-    W q predicts those rows, and the sum of a fitted row's squares in W is its leverage. Partial sums
-    along a row give the same for every smaller fit.
+
+def doubtful(triangle: Floats, factored: Factored) -> bool:
+    """Whether rounding could move the solution too far, by the usual bound ε (κ + κ² |misses| / |c|).
+
+    Columns count at unit length, so that their units do not matter.
     """
-    width = columns.shape[-1]
-    batch = np.broadcast_shapes(triangle.shape[:-2], columns.shape[:-2])
-    diagonal = np.diagonal(triangle, axis1=-2, axis2=-1)
-    divisors = np.where(diagonal == 0, 1, diagonal)
-    result = np.empty((*batch, width, columns.shape[-2]))
-    for k in range(width):
-        explained = (triangle[..., None, :k, k] @ result[..., :k, :])[..., 0, :]
-        result[..., k, :] = (columns[..., k] - explained) / divisors[..., k, None]
-    return result.mT
-
-
-def doubt(data: Floats, solved: Floats) -> float:
-    """The share by which rounding in the columns could move the solution: ε (κ + κ² |misses| / |c|).
-
-    `solved` is `data` with any penalty merged in. Columns count at unit length, so units do not matter.
-    """
-    if not np.diagonal(solved)[:-1].all():
-        return np.inf
-    lengths = np.linalg.norm(data, axis=0)
+    if not np.diagonal(factored.triangle)[:-1].all():
+        return True
+    lengths = np.linalg.norm(triangle, axis=0)
     with np.errstate(all="ignore"):
-        inverse = lengths[:-1, None] * np.linalg.solve(solved[:-1, :-1], np.eye(len(solved) - 1))
-        condition = np.linalg.norm(inverse)
-        solution = solve(solved)
+        condition = np.linalg.norm(factored.orthogonalise(np.diag(lengths[:-1])))
+        solution = factored.solution()
         size = max(np.linalg.norm(lengths[:-1] * solution), lengths[-1])
-        misses = np.sqrt(misses_of(data, solution[:, None])[0])
-        bound = EPSILON * condition * (1 + (condition * misses / size if size else 0))
-    return float(bound) if np.isfinite(bound) else np.inf
+        misses = np.sqrt(misses_of(triangle, solution))
+        return not EPSILON * condition * (1 + (condition * misses / size if size else 0)) < MAX_DOUBT

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from . import solver
 from .checks import Floats, as_amount, as_degree, as_mask, as_pairs, frozen
 from .design import Design, learn_design
-from .polynomial import PolynomialFit, degrees_of_freedom
+from .polynomial import PolynomialFit
 from .refusal import Refusal
 from .scores import total_squares
 from .terms import names_for
@@ -32,16 +32,14 @@ class Sweep:
     def refusal(self, degree: int, penalty: float = 0.0) -> str | None:
         """Why this cell has no fit, or None when it has one."""
         if degree not in self.degrees or penalty not in self.penalties:
-            raise Refusal(
-                f"Degree {degree} with penalty {penalty} is not in this sweep. Add it to the lists."
-            )
+            raise Refusal(f"Degree {degree} with penalty {penalty} is not in this sweep. Add it.")
         return self._design.why_not(int(degree), penalty)
 
     def fit(self, degree: int, penalty: float = 0.0) -> PolynomialFit:
-        row, column = self._cell(degree, penalty)
-        df = float(self._df[row, column] if penalty else column + 1)
-        solution = frozen(self._solutions[row, : column + 1, column])
-        return PolynomialFit(column, float(penalty), df, self._design, solution)
+        cell = self._cell(degree, penalty)
+        df = float(self._df[cell] if penalty else degree + 1)
+        solution = frozen(self._solutions[cell, : int(degree) + 1])
+        return PolynomialFit(int(degree), float(penalty), df, self._design, solution)
 
     def fitted_misses(self, degree: int, penalty: float = 0.0) -> float:
         """Σ miss² over the fitted rows."""
@@ -60,15 +58,15 @@ class Sweep:
     def held_score(self, degree: int, penalty: float = 0.0) -> float | None:
         return self._score(self._held_misses, self._held_total, degree, penalty)
 
-    def _cell(self, degree: int, penalty: float) -> tuple[int, int]:
+    def _cell(self, degree: int, penalty: float) -> int:
         if reason := self.refusal(degree, penalty):
             raise Refusal(reason)
-        return self.penalties.index(penalty), int(degree)
+        return self.degrees.index(degree) * len(self.penalties) + self.penalties.index(penalty)
 
     def _score(self, misses: Floats, total: float | None, degree: int, penalty: float) -> float | None:
         if self.refusal(degree, penalty) or total is None:
             return None
-        score = 1 - float(misses[self.penalties.index(penalty), int(degree)]) / total
+        score = 1 - float(misses[self._cell(degree, penalty)]) / total
         return score if np.isfinite(score) else None
 
 
@@ -96,18 +94,18 @@ def sweep(
     if not amounts:
         raise Refusal("Give a list of at least one penalty, such as [0].")
     design = learn_design(xs[~back], ys[~back], max(degrees), scale, names=names_for(x, 1, name))
-    triangles = design.penalised(np.array(amounts))
+    cells = design.penalised(np.tile(amounts, len(degrees)), np.repeat(degrees, len(amounts)) + 1)
     # Cells that are refused may overflow here. They are never read.
     with np.errstate(all="ignore"):
         held_columns = design.basis.columns(xs[back, None])
         held_triangle = solver.triangle_of(held_columns, ys[back] - design.level)
-        solutions = solver.solve_nested(triangles)
+        solutions = cells.solution()
         return Sweep(
             degrees,
             amounts,
             design,
             solutions,
-            degrees_of_freedom(design, triangles),
+            solver.leverage_total(design.triangle, cells),
             solver.misses_of(design.triangle, solutions),
             solver.misses_of(held_triangle, solutions),
             total_squares(ys[~back]),

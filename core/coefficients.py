@@ -1,0 +1,62 @@
+"""From a solution in the Newton basis to the coefficients that people read: b = T c."""
+
+import decimal
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import solver
+from .checks import Floats
+from .design import Design, PolynomialBasis
+from .newton import NewtonBasis
+from .refusal import Refusal
+from .scaling import Scaling
+
+_MAX_CANCELLATION = 1e6
+_MAX_LONG_TERMS = 70
+_LONG_DIGITS = 60
+
+
+def on_powers(
+    design: Design, basis: PolynomialBasis, penalty: float, solution: Floats, scaling: Scaling
+) -> Floats:
+    """The coefficients on the powers of x under `scaling`, intercept first."""
+    change = basis.to_powers(scaling.centre, scaling.spread)
+    with np.errstate(over="ignore", invalid="ignore"):
+        numbers, parts = change @ solution, np.abs(change) @ np.abs(solution)
+    if not (np.isfinite(parts).all() and change.diagonal().all()):
+        raise Refusal(
+            "In these units the coefficients are too large or too small for a computer's numbers. "
+            "Change the unit of x, or use the standardised weights."
+        )
+    # A penalty makes weights small by making the parts of T c cancel, which can leave only rounding.
+    if penalty and (parts > _MAX_CANCELLATION * np.abs(numbers)).any():
+        if len(solution) <= _MAX_LONG_TERMS:
+            numbers = _in_long_numbers(design, basis, penalty, scaling)
+        elif parts.max() > _MAX_CANCELLATION * np.abs(numbers).max():
+            raise Refusal(
+                "The predictions hold, but these coefficients are lost in rounding. "
+                "Use the standardised weights, or fewer columns."
+            )
+    numbers[0] += design.level
+    return numbers
+
+
+def _in_long_numbers(design: Design, basis: PolynomialBasis, penalty: float, scaling: Scaling) -> Floats:
+    """The same solver on the same triangle, with enough decimal digits to outlast the cancelling."""
+    terms = len(basis.powers)
+    sizes = np.abs(design.change[:terms, :terms])
+    span = np.ptp(np.log10(sizes[sizes > 0])) + abs(np.log10(penalty))
+    with decimal.localcontext(decimal.Context(prec=_LONG_DIGITS + 2 * int(span))):
+        factors = tuple(NewtonBasis(_long(factor.nodes), _long(factor.sizes)) for factor in basis.factors)
+        long_basis = PolynomialBasis(factors, basis.powers)
+        seen = long_basis.to_powers(_long(design.scaling.centre), _long(design.scaling.spread))
+        triangle = _long(design.triangle[:terms, [*range(terms), -1]])
+        solution = solver.ridge(triangle, seen[None] * decimal.Decimal(penalty).sqrt()).solution()[0]
+        numbers = long_basis.to_powers(_long(scaling.centre), _long(scaling.spread)) @ solution
+    return numbers.astype(np.float64)
+
+
+def _long(values: Floats) -> NDArray[Any]:
+    return np.array([decimal.Decimal(value) for value in values.flat], dtype=object).reshape(values.shape)
