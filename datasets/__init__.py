@@ -7,6 +7,7 @@ from polyplay.datasets.bundled import BUNDLED, builds, co2, engel, nile, people
 from polyplay.datasets.crowds import crowd, default_noise, true_weight, two_measure_crowd
 from polyplay.datasets.dataset import Column, Dataset
 from polyplay.datasets.shapes import SHAPES, shape
+from polyplay.datasets.source import load
 
 __all__ = [
     "BUNDLED",
@@ -18,6 +19,7 @@ __all__ = [
     "crowd",
     "default_noise",
     "engel",
+    "load",
     "nile",
     "people",
     "shape",

@@ -21,7 +21,7 @@ _GROWN_GIRTH = (82.0, 8.0)
 
 def true_weight(height: NDArray[np.float64]) -> NDArray[np.float64]:
     """The mean weight (kg) in a crowd at each height (cm): k × height³, with k fitted to the 22 people."""
-    return _cube_law()[0] * np.asarray(height, dtype=float) ** 3
+    return np.asarray(_cube_law()[0] * np.asarray(height, dtype=float) ** 3)
 
 
 def default_noise() -> float:

@@ -22,7 +22,7 @@ def _jump(x: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _bump(x: NDArray[np.float64]) -> NDArray[np.float64]:
-    return 3 + 0.1 * x + 4 * np.exp(-(((x - 6.4) / 0.75) ** 2))
+    return np.asarray(3 + 0.1 * x + 4 * np.exp(-np.square((x - 6.4) / 0.75)))
 
 
 # The title, the true curve and the standard deviation of the noise.

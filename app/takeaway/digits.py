@@ -19,7 +19,7 @@ _EPSILON = float(np.finfo(float).eps)
 
 
 def shortest(coefficients: Floats, columns: Floats, curve: Floats, allowed: float) -> Floats | None:
-    """The coefficients at the fewest significant digits that keep columns @ them near the curve, if any do."""
+    """The coefficients at the fewest significant digits that stay near the curve, if any do."""
     with np.errstate(all="ignore"):
         sizes = np.abs(columns * coefficients)
         kept = np.where(sizes.max(axis=0) < _NEGLIGIBLE * allowed, 0, coefficients).tolist()

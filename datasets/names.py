@@ -1,0 +1,69 @@
+"""Column names: tidying those in a file, and finding the ones that a user means."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from polyplay.core.refusal import Refusal
+
+_MOST_LISTED = 30
+_LONGEST_QUOTE = 60
+
+
+def tidy(text: str) -> str:
+    """One line of printable text."""
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return unicodedata.normalize("NFC", " ".join(printable.split()))
+
+
+def quoted(text: str) -> str:
+    short = tidy(text[: 4 * _LONGEST_QUOTE])
+    return f"“{short if len(short) <= _LONGEST_QUOTE else short[:_LONGEST_QUOTE] + '…'}”"
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(map(quoted, names[:_MOST_LISTED])) + more
+
+
+def distinct_names(header: Sequence[str]) -> list[str]:
+    """Every copy of a repeated name gets its position, so that none is picked by accident."""
+    names = [tidy(cell) or f"column {index + 1}" for index, cell in enumerate(header)]
+    while len(counts := Counter(names)) < len(names):
+        names = [
+            f"{name} (column {index + 1})" if counts[name] > 1 else name for index, name in enumerate(names)
+        ]
+    return names
+
+
+def folded(name: str) -> str:
+    return tidy(name.replace("_", " ")).casefold()
+
+
+def find_column(wanted: str, names: Sequence[str]) -> int:
+    """By exact name, else in any letter case, else without a unit in brackets, else by position from 1."""
+    if wanted in names:
+        return names.index(wanted)
+    key, keys = folded(wanted), [folded(name) for name in names]
+    matches = [index for index, name in enumerate(keys) if name == key] or [
+        index for index, name in enumerate(keys) if name.startswith((f"{key} (", f"{key} ["))
+    ]
+    if len(matches) > 1:
+        raise Refusal(f"{quoted(wanted)} could mean any of {listed([names[i] for i in matches])}. Name one.")
+    if matches:
+        return matches[0]
+    positions = [str(index + 1) for index in range(len(names))]
+    if key in positions:
+        return positions.index(key)
+    raise Refusal(f"There is no column called {quoted(wanted)}. The columns are {listed(names)}.")
+
+
+def find_columns(inputs: Sequence[str], y: str, names: Sequence[str]) -> list[int]:
+    """The inputs' positions, then y's."""
+    if not inputs:
+        raise Refusal(f"Choose a column for x from {listed(names)}.")
+    chosen = [find_column(wanted, names) for wanted in (*inputs, y)]
+    for index, times in Counter(chosen).items():
+        if times > 1:
+            raise Refusal(f"{quoted(names[index])} is chosen twice. Use a different column for each x and y.")
+    return chosen
