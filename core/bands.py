@@ -1,0 +1,121 @@
+"""Cutting a measurement into bands, and the 0/1 columns that say which band or category a row is in."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import (
+    EPSILON,
+    MAX_COLUMNS,
+    Floats,
+    Integers,
+    as_floats,
+    as_vector,
+    as_whole,
+    check_size,
+    counted,
+)
+from .refusal import Refusal
+
+# The share of x's spread that an earlier change of unit or offset may have lost.
+_ROUNDING = 1e-10
+
+
+def slack_at(cuts: Floats, x: Floats) -> Floats:
+    """How far from each cut a value can be and still be on it: 1.75 m must go where 175 cm goes."""
+    spread = 0.0
+    if x.size:
+        ordered = np.sort(x, axis=None)
+        # The middle half, so that one far outlier does not blur every cut.
+        spread = ordered[3 * x.size // 4] - ordered[x.size // 4] or ordered[-1] - ordered[0]
+    return 4 * EPSILON * np.abs(cuts) + _ROUNDING * spread
+
+
+def as_cuts(cuts: ArrayLike, x: Floats, noun: str = "cut") -> tuple[Floats, Floats]:
+    """The cuts in order, and the slack of each."""
+    ordered = np.sort(as_vector(cuts, f"The list of {noun}s"))
+    slack = slack_at(ordered, x)
+    repeated = ordered[1:][np.diff(ordered) <= slack[1:]]
+    if len(repeated):
+        advice = "For a sharper bend, lower the continuity." if noun == "knot" else "It makes an empty band."
+        raise Refusal(f"The {noun} at {repeated[0]:.12g} is repeated. {advice} Give each {noun} once.")
+    return ordered, slack
+
+
+def band_of(x: ArrayLike, cuts: ArrayLike) -> Integers:
+    """0 below the lowest cut, 1 from there to the next, and so on. On a cut is in the band above."""
+    values = as_floats(x, "x")
+    ordered, slack = as_cuts(cuts, values)
+    return np.searchsorted(ordered - slack, values, side="right")
+
+
+def describe_band(band: int, cuts: Floats) -> str:
+    if band == 0:
+        return f"below {cuts[0]:.12g}"
+    return f"from {cuts[band - 1]:.12g} " + ("up" if band == len(cuts) else f"to {cuts[band]:.12g}")
+
+
+def possible_cuts(ordered: Floats) -> tuple[Floats, Integers]:
+    """The midpoints between different neighbours in sorted x, and how many rows lie below each."""
+    gaps = np.diff(ordered)
+    middles = ordered[:-1] + gaps / 2
+    apart = np.flatnonzero(gaps > 2.5 * slack_at(middles, ordered))
+    return middles[apart], apart + 1
+
+
+def equal_width_cuts(x: ArrayLike, bins: int) -> Floats:
+    """The bins − 1 cuts that divide the range of x evenly. Some bands may be empty."""
+    values, bins = as_vector(x, "x"), as_whole(bins, "number of bins", 1, MAX_COLUMNS)
+    if not len(values) or (bins > 1 and np.ptp(values) == 0):
+        raise Refusal("x has no range to divide, since it needs two different values. Use one bin.")
+    return np.linspace(values.min(), values.max(), bins + 1)[1:-1]
+
+
+def equal_count_cuts(x: ArrayLike, bins: int) -> Floats:
+    """bins − 1 cuts, midway between neighbours, with counts as even as ties allow. No band is empty."""
+    ordered, bins = np.sort(as_vector(x, "x")), as_whole(bins, "number of bins", 1, MAX_COLUMNS)
+    cuts, below = possible_cuts(ordered)
+    if bins - 1 > len(cuts):
+        raise Refusal(
+            f"x takes only {counted(len(cuts) + bool(len(ordered)), 'different value')}, "
+            f"too few for {bins} bins. Use fewer bins."
+        )
+    place = np.arange(bins - 1)
+    nearest = np.searchsorted((below[:-1] + below[1:]) / 2, (place + 1) * len(ordered) / bins)
+    # Where ties send two cuts to one gap, the later ones move along to the next free gaps.
+    skipped = np.clip(np.maximum.accumulate(nearest - place), 0, len(cuts) - len(place))
+    return cuts[place + skipped]
+
+
+def indicator_columns(x: ArrayLike, cuts: ArrayLike, *, drop_first: bool = False) -> Floats:
+    """(n, bands), with a 1 in each row's band. The full set sums to the intercept, hence `drop_first`."""
+    bands = band_of(as_vector(x, "x"), cuts)
+    return _indicators(bands, len(as_vector(cuts, "cuts")) + 1, drop_first)
+
+
+def one_hot(labels: ArrayLike, categories: ArrayLike | None = None, *, drop_first: bool = False) -> Floats:
+    """(n, categories), with a 1 in each row's category. By default they are the labels seen, sorted."""
+    given = np.asarray(labels)
+    if given.ndim != 1:
+        raise Refusal(f"labels must be one column, but its shape is {given.shape}.")
+    listed = given.tolist()
+    try:
+        # Only a missing number differs from itself.
+        if any(label is None or label != label for label in listed):
+            raise TypeError
+        known = sorted(set(listed)) if categories is None else np.ravel(categories).tolist()
+    except TypeError:
+        raise Refusal(
+            "labels must be all text or all numbers, with none missing. Fill in any gaps."
+        ) from None
+    column_of = {category: column for column, category in enumerate(known)}
+    if len(column_of) < len(known):
+        raise Refusal("A category is repeated. Give each once.")
+    if strangers := [label for label in listed if label not in column_of]:
+        raise Refusal(f"{strangers[0]!r} is not one of the categories, so it has no column. Add it to them.")
+    return _indicators(np.array([column_of[label] for label in listed], np.intp), len(known), drop_first)
+
+
+def _indicators(groups: Integers, count: int, drop_first: bool) -> Floats:
+    check_size(len(groups), count, "Use fewer groups.")
+    columns: Floats = (groups[:, None] == np.arange(int(drop_first), count)).astype(np.float64)
+    return columns

@@ -1,0 +1,68 @@
+"""B-splines: bumps that sum to one, with the continuity built in."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Floats, Integers, as_vector
+from .pieces import PiecewiseBasis
+
+
+class BSplineBasis(PiecewiseBasis):
+    @property
+    def stride(self) -> int:
+        """Each time a knot is repeated, one more derivative may jump there."""
+        return self.degree - self.continuity
+
+    @property
+    def sequence(self) -> Floats:
+        """The knots with their repeats. B-spline i lives between entries i and i + degree + 1."""
+        ends = self.degree + 1
+        return np.repeat(self.edges, [ends, *[self.stride] * (len(self.edges) - 2), ends])
+
+    def within(self, bands: Integers, x: Floats, order: int) -> Floats:
+        """Cox and de Boor's recurrence, whose last `order` steps differentiate."""
+        for edge in (bands, bands + 1):
+            # On a knot but for rounding is on it, or a B-spline that starts there would seem to have a row.
+            x = np.where(np.abs(x - self.edges[edge]) <= self.slack[edge], self.edges[edge], x)
+        knots = self.sequence[self.stride * bands + np.arange(1, 2 * self.degree + 1)[:, None]]
+        values = np.ones((1, len(x)))
+        for step in range(1, self.degree + 1):
+            starts, stops = knots[self.degree - step : self.degree], knots[self.degree : self.degree + step]
+            shares = values / (stops - starts)
+            differentiate = step > self.degree - order
+            values = np.zeros((step + 1, len(x)))
+            values[:-1] = shares * (-step if differentiate else stops - x)
+            values[1:] += shares * (step if differentiate else x - starts)
+        return values
+
+    def allowed(self) -> Floats:
+        """With no curvature at an end, the end weight follows from its two neighbours."""
+        if not self.natural:
+            return np.eye(self.width)
+        low, high = self.columns(self.edges[[0, -1]], order=2)
+        return np.vstack([-low[1:-1] / low[0], np.eye(self.width - 2), -high[1:-1] / high[-1]])
+
+    def constant(self) -> Floats:
+        return np.ones(self.width)
+
+
+def bspline_columns(
+    x: ArrayLike,
+    knots: ArrayLike,
+    degree: int = 3,
+    *,
+    continuity: int | None = None,
+    natural: bool = False,
+    beyond: str = "linear",
+    at: ArrayLike | None = None,
+) -> Floats:
+    """(n, free numbers): the B-splines on the range of x, at x or at `at`. They include the intercept."""
+    xs = as_vector(x, "x")
+    basis = BSplineBasis.learn(xs, knots, degree, continuity, natural, beyond)
+    columns = basis.columns(xs if at is None else as_vector(at, "at"))
+    return columns @ basis.allowed() if natural else columns
+
+
+def natural_columns(x: ArrayLike, knots: ArrayLike, *, at: ArrayLike | None = None) -> Floats:
+    """(n, knots + 2): cubic splines with no curvature at the ends of x, and straight beyond them."""
+    return bspline_columns(x, knots, natural=True, at=at)

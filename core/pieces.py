@@ -1,0 +1,120 @@
+"""What every piecewise polynomial has in common: its bands, its joins and its rule beyond the data."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .bands import as_cuts, slack_at
+from .checks import Floats, Integers, as_degree, as_whole, check_choice, check_size, frozen
+from .refusal import Refusal
+
+FEWER_PIECES = "Use fewer knots or a lower degree."
+
+
+@dataclass(frozen=True, eq=False)
+class PiecewiseBasis(ABC):
+    """Columns of which only degree + 1 neighbours are non-zero in any one band."""
+
+    edges: Floats
+    """The lowest fitted x, the knots and the highest fitted x."""
+    degree: int
+    continuity: int
+    natural: bool
+    beyond: str
+    slack: Floats = field(repr=False)
+
+    @property
+    @abstractmethod
+    def stride(self) -> int:
+        """How many columns along the next band's first column is."""
+
+    @abstractmethod
+    def within(self, bands: Integers, x: Floats, order: int) -> Floats:
+        """(degree + 1, n): that derivative of the non-zero columns, by the polynomials of the given bands."""
+
+    @abstractmethod
+    def allowed(self) -> Floats:
+        """Z, (width, free numbers): the weights that meet the constraints are Z times any numbers."""
+
+    @abstractmethod
+    def constant(self) -> Floats:
+        """The weights that make the curve 1 everywhere."""
+
+    @property
+    def width(self) -> int:
+        return self.degree + 1 + self.stride * (len(self.edges) - 2)
+
+    @classmethod
+    def learn(
+        cls,
+        x: Floats,
+        knots: ArrayLike,
+        degree: int,
+        continuity: int | None = None,
+        natural: bool = False,
+        beyond: str = "linear",
+    ) -> Self:
+        degree, continuity = settle_joins(degree, continuity, natural)
+        check_choice(beyond, "beyond", ("continue", "linear", "constant"))
+        if not len(x) or np.ptp(x) == 0:
+            raise Refusal("A spline needs at least two different values of x. Give it more rows.")
+        ordered, _ = as_cuts(knots, x, "knot")
+        edges = np.concatenate([[x.min()], ordered, [x.max()]])
+        slack = slack_at(edges, x)
+        outside = ordered[(ordered <= edges[0] + slack[0]) | (ordered >= edges[-1] - slack[-1])]
+        if len(outside):
+            raise Refusal(
+                f"The knot at {outside[0]:.12g} is on or past the edge of the fitted rows, which run from "
+                f"{edges[0]:.12g} to {edges[-1]:.12g}. Move it inside or remove it."
+            )
+        basis = cls(frozen(edges), degree, continuity, bool(natural), beyond, frozen(slack))
+        check_size(0, basis.width, FEWER_PIECES)
+        return basis
+
+    def local(self, x: Floats, order: int = 0) -> tuple[Integers, Floats]:
+        """Each x's band, and `within` there, with the `beyond` rule applied outside the fitted range."""
+        bands = np.searchsorted((self.edges - self.slack)[1:-1], x, side="right")
+        if order > self.degree:
+            return bands, np.zeros((self.degree + 1, len(x)))
+        if self.beyond == "continue":
+            return bands, self.within(bands, x, order)
+        inside = np.clip(x, self.edges[0], self.edges[-1])
+        values = self.within(bands, inside, order)
+        past = np.flatnonzero((x < self.edges[0] - self.slack[0]) | (x > self.edges[-1] + self.slack[-1]))
+        if order > (self.beyond == "linear"):
+            values[:, past] = 0
+        elif order == 0 and self.beyond == "linear" and self.degree:
+            values[:, past] += (x - inside)[past] * self.within(bands[past], inside[past], 1)
+        return bands, values
+
+    def columns(self, x: Floats, order: int = 0) -> Floats:
+        """(n, width), zeros and all."""
+        check_size(len(x), self.width, FEWER_PIECES)
+        bands, values = self.local(x, order)
+        columns = np.zeros((self.width, len(x)))
+        columns[self.places(bands), np.arange(len(x))] = values
+        return columns.T
+
+    def places(self, bands: Integers) -> Integers:
+        """(degree + 1, n): which columns are the non-zero ones."""
+        return self.stride * bands + np.arange(self.degree + 1)[:, None]
+
+
+def settle_joins(degree: int, continuity: int | None, natural: bool) -> tuple[int, int]:
+    """The degree and the continuity, checked, with the default filled in."""
+    degree = as_degree(degree)
+    continuity = degree - 1 if continuity is None else as_whole(continuity, "continuity", -1)
+    if continuity >= degree:
+        raise Refusal(
+            f"Pieces of degree {degree} with continuity {continuity} are all one polynomial, so the knots do "
+            f"nothing. Use a continuity from −1 (jumps allowed) to {str(degree - 1).replace('-', '−')}."
+        )
+    if natural and degree != 3:
+        raise Refusal(
+            f"A natural spline is a cubic with no curvature at its two ends, so it cannot have degree {degree}. "
+            "Use degree 3, or turn natural off."
+        )
+    return degree, continuity
