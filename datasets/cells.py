@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 Mark = Literal[".", ","]
@@ -20,12 +20,13 @@ _SYMBOL = re.compile("[$€£¥₹%]")
 
 
 def _number_pattern(mark: str, separators: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}([{separators}])(?:\d{{2,3}}\1)*\d{{3}}"
-    indian_or_western = rf"(?![^{mark}]*[. ']\d\d[. '])" + grouped
-    return re.compile(rf"[+-]?(?:(?:\d+|{indian_or_western})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?")
+    western = rf"[1-9]\d{{0,2}}(?:[{separators}]\d{{3}})+"
+    indian = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if mark == "." else ""
+    return re.compile(rf"[+-]?(?:(?:{western}{indian}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?")
 
 
 _NUMBER = {".": _number_pattern(".", ", '"), ",": _number_pattern(",", ". '")}
+_NUMBER_LINES = {mark: re.compile(rf"(?:{number.pattern}\n)*+") for mark, number in _NUMBER.items()}
 _TO_PLAIN = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
 
@@ -45,6 +46,16 @@ def split_symbol(cell: str) -> tuple[str, str]:
 def to_number(digits: str, mark: Mark) -> float | None:
     """Thousands separators count only where they belong, so 1,5 is never fifteen."""
     return float(digits.translate(_TO_PLAIN[mark])) if _NUMBER[mark].fullmatch(digits) else None
+
+
+def to_numbers(cells: Sequence[object], mark: Mark) -> list[float] | None:
+    """A whole column in one pass, or None if any cell needs a closer look."""
+    lines = "\n".join(map(str, cells)) + "\n"
+    for lookalike, plain in _LOOKALIKES.items():
+        lines = lines.replace(chr(lookalike), chr(plain))
+    if lines.count("\n") != len(cells) or not _NUMBER_LINES[mark].fullmatch(lines):
+        return None
+    return list(map(float, lines.translate(_TO_PLAIN[mark]).split()))
 
 
 def is_number(cell: str) -> bool:

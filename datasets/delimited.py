@@ -20,6 +20,7 @@ from polyplay.datasets.sheet import Sheet, check_length, too_many_rows
 # In order of preference, for when two of them find as many numbers.
 _SEPARATORS = "\t;,| "
 _SNIFFED_LINES = 12
+_SNIFFED_LENGTH = 2000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _DIGIT = re.compile(r"\d")
 _ERRORS = "|".join(re.escape(gap[1:]) for gap in GAPS if gap.startswith("#"))
@@ -38,7 +39,6 @@ def read_delimited(text: str, decimal: Mark | None) -> Sheet:
             row[index] for row in rows for index in sorted(header.numeric) if index < len(row)
         )
         width = max(map(len, [header.cells, *rows]))
-        check_width(width - 1)
         cells = _parse(body, separator, width, mark, skipped)
         place = partial(_place, body, separator, skipped)
         _check_lengths(body, separator, skipped, cells, len(header.cells))
@@ -62,7 +62,8 @@ def _find_separator(text: str) -> str:
     sample = ([line for line in sample if not line.startswith("#")] or sample)[-_SNIFFED_LINES:]
 
     def merit(separator: str) -> tuple[bool, int]:
-        rows = [row for line in sample if separator in line for row, _ in _records(line, separator)]
+        lines = [line[:_SNIFFED_LENGTH] for line in sample if separator in line]
+        rows = [row for line in lines for row, _ in _records(line, separator)]
         split = [row for row in rows if len(row) > 1]
         numbers = [cell for row in split for cell in row if is_number(cell) and not cell.endswith(",")]
         if not numbers or 2 * len(split) < len(sample):
@@ -79,7 +80,8 @@ def _find_separator(text: str) -> str:
 def _first_rows(text: str, separator: str) -> tuple[list[list[str]], list[int]]:
     rows, ends, with_numbers = [], [], 0
     for row, end in islice(_records(text, separator), SEARCHED_ROWS):
-        check_width(len(row) - 1 if has_numbers(row) and separator != " " else 0)
+        # A separator at the end of a line makes no column.
+        check_width(len(row) - (row[-1:] == [""]))
         rows.append(row)
         ends.append(end)
         with_numbers += has_numbers(row) and not row[0].startswith("#")

@@ -51,11 +51,12 @@ def find_header(rows: Sequence[Row], word: str) -> Header:
         raise Refusal(
             "There are no rows of numbers in this file. It needs a column of numbers for x and another for y."
         )
-    # The later half, since the earlier one may be all titles and export details.
-    body = body[len(body) // 2 :] + body[: len(body) // 2] * (len(body) > 8)
-    width = Counter(map(len, reversed(body))).most_common(1)[0][0]
-    check_width(width)
-    numeric = frozenset(index for index in range(width) if _mostly_numbers(body, index))
+    # The earlier half may be all titles and export details.
+    later = body[len(body) // 2 :]
+    width = Counter(map(len, later)).most_common(1)[0][0]
+    numeric = frozenset(
+        index for index in range(width) if _mostly_numbers(later, index) or _mostly_numbers(body, index)
+    )
     labels = _label_rows(rows, numeric)
     if not labels:
         start = next((index for index, row in enumerate(rows) if _is_data(row, numeric, 1)), 0)
@@ -75,7 +76,6 @@ def find_header(rows: Sequence[Row], word: str) -> Header:
         notes.append(f"The words below the names were skipped, down to {word} {start}.")
     first, *others = rows[named]
     cells = [first.lstrip("# ") or first, *others]
-    check_width(len(cells))
     return Header(cells, (units + [""] * len(cells))[: len(cells)], numeric, start, notes)
 
 

@@ -8,7 +8,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from polyplay.core.refusal import Refusal
-from polyplay.datasets.cells import GAPS, Mark, is_ambiguous, is_number, mark_shown, split_symbol, to_number
+from polyplay.datasets.cells import (
+    GAPS,
+    Mark,
+    is_ambiguous,
+    is_number,
+    mark_shown,
+    split_symbol,
+    to_number,
+    to_numbers,
+)
 from polyplay.datasets.limits import MAX_MAGNITUDE
 from polyplay.datasets.names import quoted
 from polyplay.datasets.sheet import Sheet
@@ -26,7 +35,7 @@ def column_numbers(
     if cells.dtype.kind in "fiu":
         values, symbol = np.asarray(cells, dtype=np.float64), ""
     else:
-        values, symbol = _from_text(cells, sheet, stated, refusal)
+        values, symbol = _all_at_once(cells, sheet) or _cell_by_cell(cells, sheet, stated, refusal)
     sizes = np.nan_to_num(np.abs(values), nan=0, posinf=np.inf)
     largest = int(sizes.argmax())
     if np.isinf(sizes[largest]):
@@ -37,7 +46,21 @@ def column_numbers(
     return values, symbol
 
 
-def _from_text(
+def _all_at_once(cells: "pd.Series[float]", sheet: Sheet) -> tuple[NDArray[np.float64], str] | None:
+    """The quick way, for text that is all numbers under the file's mark, such as 1,234.5."""
+    # A workbook mixes text with real numbers, whose point is not the file's mark.
+    if not (sheet.separator and sheet.mark):
+        return None
+    filled = cells.notna().to_numpy()
+    numbers = to_numbers(cells.to_numpy(dtype=object)[filled].tolist(), sheet.mark)
+    if numbers is None:
+        return None
+    values = np.full(len(cells), np.nan)
+    values[filled] = numbers
+    return values, ""
+
+
+def _cell_by_cell(
     cells: "pd.Series[float]", sheet: Sheet, stated: Mark | None, refusal: Callable[[int, str], Refusal]
 ) -> tuple[NDArray[np.float64], str]:
     # Each different cell is read once. A gap's code is −1, which picks the NaN left at the end.

@@ -35,10 +35,14 @@ def read_workbook(content: bytes, decimal: Mark | None) -> Sheet:
     values = np.array(rows[header.start :], dtype=object).reshape(-1, len(header.cells))
     empty = values == ""
     values[empty] = np.nan
+    cells = pd.DataFrame(values, dtype=object).infer_objects()
+    # Among numbers, TRUE would pass for 1.
+    for index in cells.columns[cells.dtypes == np.dtype(object)]:
+        cells[index] = [str(cell) if isinstance(cell, bool) else cell for cell in cells[index]]
     typed = (cell for row in rows[header.start : len(sample)] for cell in row if isinstance(cell, str))
     return Sheet(
         header,
-        pd.DataFrame(values, dtype=object).infer_objects(),
+        cells,
         empty.all(axis=1),
         lambda row: f"Row {header.start + row + 1:,}",
         decimal or mark_shown(typed),
@@ -79,12 +83,16 @@ def _first_sheet(content: bytes) -> tuple[str, Sequence[Sequence[object]], bool]
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
         for name in names:
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = _rows_of(workbook, name)
             if any(sum(isinstance(cell, int | float) for cell in row) > 1 for row in rows):
                 return name, rows, len(names) > 1
         # Numbers may have been stored as text.
-        rows = workbook.get_sheet_by_name(names[0]).to_python(skip_empty_area=False) if names else []
+        rows = _rows_of(workbook, names[0]) if names else []
         return "".join(names[:1]), rows, len(names) > 1
+
+
+def _rows_of(workbook: CalamineWorkbook, name: str) -> Sequence[Sequence[object]]:
+    return workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
 
 
 def _first_rows(rows: Sequence[Sequence[object]]) -> list[list[str]]:
