@@ -10,7 +10,17 @@ from polyplay.datasets.names import folded, tidy
 # Each kind of heading, best first. A name in two parts is joined in the order of its columns.
 _HEADINGS = (
     {"full name", "student name"},
-    {"first name", "firstname", "given name", "first", "last name", "lastname", "family name", "last", "surname"},
+    {
+        "first name",
+        "firstname",
+        "given name",
+        "first",
+        "last name",
+        "lastname",
+        "family name",
+        "last",
+        "surname",
+    },
     {"name", "names"},
     {"student", "students"},
 )

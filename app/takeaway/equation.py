@@ -7,7 +7,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from polyplay.app.takeaway.digits import TOLERANCE, Floats, number, rounded_to, shifted, shortest, sum_of
-from polyplay.core import PolynomialFit, Refusal, exponents, term_names
+from polyplay.app.takeaway.model import Model
+from polyplay.app.takeaway.piecewise import spline_lines, step_lines
+from polyplay.core import PolynomialFit, Refusal, StepFit, exponents, term_names
 from polyplay.datasets import Dataset
 
 _SAMPLES = 200
@@ -22,6 +24,16 @@ class _Proof:
 
 
 _proofs: WeakKeyDictionary[Dataset, dict[int, _Proof]] = WeakKeyDictionary()
+
+
+def equation(model: Model, data: Dataset) -> str:
+    """One line for a polynomial, and one for each band of any other model."""
+    fit = model.fit(data)
+    if isinstance(fit, PolynomialFit):
+        return polynomial_equation(fit, data)
+    allowed = _proof(data, 1).allowed
+    lines = step_lines(fit, data, allowed) if isinstance(fit, StepFit) else spline_lines(fit, data, allowed)
+    return "\n".join([*lines, _units(data, 1).strip()]).strip()
 
 
 def polynomial_equation(fit: PolynomialFit, data: Dataset) -> str:
