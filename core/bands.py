@@ -83,7 +83,7 @@ def equal_count_cuts(x: ArrayLike, bins: int) -> Floats:
     nearest = np.searchsorted((below[:-1] + below[1:]) / 2, (place + 1) * len(ordered) / bins)
     # Where ties send two cuts to one gap, the later ones move along to the next free gaps.
     skipped = np.clip(np.maximum.accumulate(nearest - place), 0, len(cuts) - len(place))
-    return cuts[place + skipped]
+    return np.asarray(cuts[place + skipped])
 
 
 def indicator_columns(x: ArrayLike, cuts: ArrayLike, *, drop_first: bool = False) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 from numbers import Real
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -99,7 +100,7 @@ def as_pairs(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
 
 def as_whole(value: object, name: str, least: int, most: int | None = None) -> int:
     if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
-        whole = math.floor(value)
+        whole = int(cast(float, value))
         if whole == value and whole >= least and (most is None or whole <= most):
             return whole
     allowed = f", {least:,} or more" if most is None else f" from {least:,} to {most:,}"

@@ -53,9 +53,9 @@ def _in_long_numbers(design: Design, basis: PolynomialBasis, penalty: float, sca
         long_basis = PolynomialBasis(factors, basis.powers)
         seen = long_basis.to_powers(_long(design.scaling.centre), _long(design.scaling.spread))
         triangle = _long(design.triangle[:terms, [*range(terms), -1]])
-        solution = solver.ridge(triangle, seen[None] * decimal.Decimal(penalty).sqrt()).solution()[0]
+        solution = solver.ridge(triangle, np.sqrt(_long(np.array([penalty]))) * seen[None]).solution()[0]
         numbers = long_basis.to_powers(_long(scaling.centre), _long(scaling.spread)) @ solution
-    return numbers.astype(np.float64)
+    return np.array(numbers, dtype=np.float64)
 
 
 def _long(values: Floats) -> NDArray[Any]:

@@ -54,7 +54,7 @@ class BandBasis(PiecewiseBasis):
 def count_constraints(
     knots: int, degree: int = 3, continuity: int | None = None, natural: bool = False
 ) -> int:
-    """continuity + 1 at each knot, and 2 more if natural. They come off (knots + 1) × (degree + 1) numbers."""
+    """continuity + 1 at each knot, and 2 more if natural, to take off (knots + 1) × (degree + 1)."""
     _, continuity = settle_joins(degree, continuity, natural)
     return as_whole(knots, "number of knots", 0) * (continuity + 1) + 2 * natural
 

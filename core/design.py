@@ -1,7 +1,9 @@
 """A polynomial problem made ready for the solver: its basis, its penalty and its triangle."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -73,13 +75,21 @@ class Design:
             roots = np.sqrt(penalties)[:, None, None]
             return solver.ridge(self.triangle, np.where(roots > 0, roots * self.change, 0), widths)
 
+    @cached_property
+    def _extents(self) -> list[tuple[int, float, float]]:
+        """For each degree: its number of terms, and T's smallest diagonal entry and largest entry."""
+        counts = np.bincount(self.basis.powers.sum(axis=1)).cumsum()
+        sizes = np.abs(self.change)
+        smallest = np.minimum.accumulate(sizes.diagonal())[counts - 1]
+        largest = np.maximum.accumulate(sizes.max(axis=0))[counts - 1]
+        return list(zip(counts.tolist(), smallest.tolist(), largest.tolist(), strict=True))
+
     def why_not(self, degree: int, penalty: float) -> str | None:
         """Why these rows cannot settle a fit of this degree, as far as counting can tell."""
-        numbers = int((self.basis.powers.sum(axis=1) <= degree).sum())
+        numbers, smallest, largest = self._extents[degree]
         if penalty:
-            with np.errstate(all="ignore"):
-                rows = np.sqrt(penalty) * np.abs(self.change[:numbers, :numbers])
-            if rows.max() < _MAX_PENALTY_ENTRY and rows.diagonal().min() > 1 / _MAX_PENALTY_ENTRY:
+            root = math.sqrt(penalty)
+            if root * largest < _MAX_PENALTY_ENTRY and root * smallest > 1 / _MAX_PENALTY_ENTRY:
                 return None
             return (
                 f"At degree {degree} the penalised weights are too large or too small for a computer's "

@@ -22,7 +22,7 @@ Progress = Callable[[float], object]
 MAX_SPLITS = 200_000
 # Splits × rows. Work is counted and not timed, so that every machine gives the same answer.
 _MAX_ROWS_SCORED = 6_000_000
-_BATCH_ROWS = 16_000
+_BATCH_ROWS = 6_000
 _TIE = 1e-12
 
 
@@ -96,11 +96,12 @@ def score_splits(
     possible = _count_splits(rows, held_rows)
     complete = possible is not None and possible <= limit
     if complete:
-        chosen = np.fromiter(chain.from_iterable(combinations(range(rows), held_rows)), np.int32)
-        held = np.zeros((len(chosen) // held_rows, rows), np.bool_)
-        np.put_along_axis(held, chosen.reshape(-1, held_rows), True, axis=1)
+        chosen = np.fromiter(chain.from_iterable(combinations(range(rows), held_rows)), np.intp)
+        chosen = chosen.reshape(-1, held_rows)
     else:
-        held = random.permuted(np.tile(np.arange(rows) < held_rows, (limit, 1)), axis=1)
+        chosen = random.random_sample((limit, rows)).argpartition(held_rows, axis=1)[:, :held_rows]
+    held = np.zeros((len(chosen), rows), np.bool_)
+    np.put_along_axis(held, chosen, True, axis=1)
 
     scores = np.empty((len(held), len(degrees)))
     step = max(_BATCH_ROWS // rows, 1)

@@ -23,7 +23,8 @@ class NormalEquationsFit:
 
     def __call__(self, x: ArrayLike) -> Floats:
         values = as_floats(x, "x")
-        return shaped_like(np.polyval(self.weights[::-1], self.scaling(values.reshape(-1))), values)
+        powers = np.vander(self.scaling(values.reshape(-1)), len(self.weights), increasing=True)
+        return shaped_like(np.asarray(powers @ self.weights, np.float64), values)
 
 
 def fit_normal_equations(x: ArrayLike, y: ArrayLike, degree: int) -> NormalEquationsFit:

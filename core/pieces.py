@@ -47,6 +47,11 @@ class PiecewiseBasis(ABC):
     def width(self) -> int:
         return self.degree + 1 + self.stride * (len(self.edges) - 2)
 
+    @property
+    def band_starts(self) -> Floats:
+        """The knots, each lowered by its slack."""
+        return (self.edges - self.slack)[1:-1]
+
     @classmethod
     def learn(
         cls,
@@ -76,7 +81,7 @@ class PiecewiseBasis(ABC):
 
     def local(self, x: Floats, order: int = 0) -> tuple[Integers, Floats]:
         """Each x's band, and `within` there, with the `beyond` rule applied outside the fitted range."""
-        bands = np.searchsorted((self.edges - self.slack)[1:-1], x, side="right")
+        bands = np.searchsorted(self.band_starts, x, side="right")
         if order > self.degree:
             return bands, np.zeros((self.degree + 1, len(x)))
         if self.beyond == "continue":
@@ -114,7 +119,7 @@ def settle_joins(degree: int, continuity: int | None, natural: bool) -> tuple[in
         )
     if natural and degree != 3:
         raise Refusal(
-            f"A natural spline is a cubic with no curvature at its two ends, so it cannot have degree {degree}. "
-            "Use degree 3, or turn natural off."
+            f"A natural spline is a cubic with no curvature at its ends, so it cannot have "
+            f"degree {degree}. Use degree 3, or turn natural off."
         )
     return degree, continuity

@@ -70,8 +70,7 @@ class TaylorSeries:
     """On 1, x, x² and so on."""
 
     def __call__(self, x: ArrayLike) -> Floats:
-        values: Floats = np.polyval(self.coefficients[::-1], as_floats(x, "x"))
-        return values
+        return np.asarray(np.polyval(self.coefficients[::-1], as_floats(x, "x")), np.float64)[()]
 
 
 def taylor(function: str, degree: int) -> TaylorSeries:
@@ -118,7 +117,7 @@ def column_correlations(columns: ArrayLike) -> Floats:
     """(k, k): Pearson's correlation of each pair."""
     table = as_table(columns, "columns")
     check_data(columns=table)
-    check_size(*table.shape, "Use fewer columns.")
+    check_size(len(table), table.shape[1], "Use fewer columns.")
     constant = np.flatnonzero(np.ptp(table, axis=0) == 0)
     if len(constant):
         raise Refusal(

@@ -24,8 +24,10 @@ _BLOCK_CELLS = 8192
 
 def triangle_of(columns: Floats, y: Floats) -> Floats:
     """(..., n, k) and (..., n) to (..., k + 1, k + 1)."""
-    # Stored column by column, which is how LAPACK wants it.
-    table = np.concatenate([columns.mT, y[..., None, :]], axis=-2).mT
+    *batch, rows, width = columns.shape
+    # Stored column by column, which is how LAPACK wants it, and with rows of zeros to make it square.
+    table = np.empty((*batch, width + 1, max(rows, width + 1))).mT
+    table[..., :rows, :-1], table[..., :rows, -1], table[..., rows:, :] = columns, y, 0
     return reduce_rows(table)
 
 
@@ -36,14 +38,19 @@ def reduce_rows(table: Floats) -> Floats:
     if rows > 2 * block:
         # Blocks that fit in the processor's cache are reduced first, and then their factors together.
         whole = rows - rows % block
-        factors = np.linalg.qr(table[..., :whole, :].reshape(*batch, -1, block, width), mode="r")
+        factors = _r_factor(table[..., :whole, :].reshape(*batch, -1, block, width))
         return reduce_rows(np.concatenate([factors.reshape(*batch, -1, width), table[..., whole:, :]], -2))
-    if rows >= width:
-        return np.linalg.qr(table, mode="r")
-    square = np.zeros((*batch, width, width))
-    if rows:
-        square[..., :rows, :] = np.linalg.qr(table, mode="r")
-    return square
+    if rows < width:
+        table = np.concatenate([table, np.zeros((*batch, width - rows, width))], axis=-2)
+    return _r_factor(table)
+
+
+def _r_factor(table: Floats) -> Floats:
+    """As mode="r" would give, with two copies fewer."""
+    width = table.shape[-1]
+    packed: Floats = np.linalg.qr(table, mode="raw")[0].mT[..., :width, :]
+    np.copyto(packed, 0, where=np.tri(width, k=-1, dtype=np.bool_))
+    return packed
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,12 +101,13 @@ def ridge(triangle: Floats, penalty_rows: Floats, widths: Integers | None = None
     stacked[:width] = triangle[:width, [*order, width], None]
     stacked[width:, :width] = penalty_rows[:, 1:, order].transpose(1, 2, 0)
     if widths is not None:
-        stacked[:, :width] = np.where(order[:, None] < widths, stacked[:, :width], 0)
+        np.copyto(stacked[:, :width], 0, where=order[:, None] >= widths)
     reduced = np.zeros((batch, width + 1, width + 1), dtype=penalty_rows.dtype)
     reduced[:, 0] = stacked[0].T
-    each = np.arange(batch)
     for k in range(1, width):
-        rows = stacked[1:, k:]
+        # Problems before the first one that uses this column are left alone.
+        first = 0 if widths is None else int((widths > order[k]).argmax())
+        rows, each = stacked[1:, k:, first:], np.arange(batch - first)
         pivot = np.abs(rows[:, 0]).argmax(axis=0)
         largest = rows[pivot, 0, each]
         unused = largest == 0
@@ -107,8 +115,8 @@ def ridge(triangle: Floats, penalty_rows: Floats, widths: Integers | None = None
         length = np.sqrt(np.einsum("ib,ib->b", mirror, mirror))
         mirror[pivot, each] += length
         rows -= mirror[:, None] * (np.einsum("ib,ijb->jb", mirror, rows) / (length * (length + 1) + unused))
-        reduced[:, k, k:] = finished = rows[pivot, :, each] * ~unused[:, None]
-        rows[pivot, :, each] -= finished
+        reduced[first:, k, k:] = rows[pivot, :, each] * ~unused[:, None]
+        rows[pivot, :, each] *= unused[:, None]
     return Factored(reduced, order)
 
 

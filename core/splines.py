@@ -124,14 +124,13 @@ def fit_pieces(basis: PiecewiseBasis, x: Floats, y: Floats) -> SplineFit:
 
 def _factor(basis: PiecewiseBasis, allowed: Floats, x: Floats, y: Floats) -> solver.Factored:
     """Each band is reduced on its own few columns, so the work does not grow with the number of knots."""
-    bands, local = basis.local(x)
-    # Short integers sort in one pass.
-    order = np.argsort(bands.astype(np.int16), kind="stable")
-    table = np.vstack([local, y])[:, order].T
-    stops = np.bincount(bands, minlength=len(basis.edges) - 1).cumsum()
+    order = np.argsort(x)
+    x, y = x[order], y[order]
+    stops = np.searchsorted(x, basis.band_starts)
     reduced = []
-    for band, rows in enumerate(np.split(table, stops[:-1])):
-        small, first = solver.reduce_rows(rows), band * basis.stride
+    for band, (band_x, band_y) in enumerate(zip(np.split(x, stops), np.split(y, stops), strict=True)):
+        small = solver.triangle_of(basis.within(np.array([band]), band_x, 0).T, band_y)
+        first = band * basis.stride
         reduced.append(np.hstack([small[:, :-1] @ allowed[first : first + basis.degree + 1], small[:, -1:]]))
     triangle = solver.reduce_rows(np.vstack(reduced))
     factored = solver.least_squares(triangle)

@@ -8,8 +8,9 @@ from .checks import Integers, Mask, as_amount, as_whole, counted
 from .refusal import Refusal
 
 
-def generator(seed: int) -> np.random.Generator:
-    return np.random.default_rng(as_whole(seed, "seed", 0))
+def generator(seed: int) -> np.random.RandomState:
+    """numpy promises never to change this stream, so a seed in a link keeps its meaning."""
+    return np.random.RandomState(np.random.PCG64(as_whole(seed, "seed", 0)))
 
 
 def hold_back(rows: int, fraction: float, seed: int = 0) -> Mask:

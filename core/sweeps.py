@@ -1,7 +1,9 @@
 """Every degree at every penalty on one split, from one pass over the rows."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +24,8 @@ class Sweep:
     degrees: tuple[int, ...]
     penalties: tuple[float, ...]
     _design: Design = field(repr=False)
+    _cells: Mapping[tuple[int, float], int] = field(repr=False)
+    """Where each degree and penalty that can be fitted is in the arrays below."""
     _solutions: Floats = field(repr=False)
     _df: Floats = field(repr=False)
     _fitted_misses: Floats = field(repr=False)
@@ -31,6 +35,8 @@ class Sweep:
 
     def refusal(self, degree: int, penalty: float = 0.0) -> str | None:
         """Why this cell has no fit, or None when it has one."""
+        if (degree, penalty) in self._cells:
+            return None
         if degree not in self.degrees or penalty not in self.penalties:
             raise Refusal(f"Degree {degree} with penalty {penalty} is not in this sweep. Add it.")
         return self._design.why_not(int(degree), penalty)
@@ -43,12 +49,12 @@ class Sweep:
 
     def fitted_misses(self, degree: int, penalty: float = 0.0) -> float:
         """Σ miss² over the fitted rows."""
-        return float(self._fitted_misses[self._cell(degree, penalty)])
+        return self._fitted_misses.item(self._cell(degree, penalty))
 
     def held_misses(self, degree: int, penalty: float = 0.0) -> float:
         """Σ miss² over the held-back rows."""
-        misses = float(self._held_misses[self._cell(degree, penalty)])
-        if not np.isfinite(misses):
+        misses = self._held_misses.item(self._cell(degree, penalty))
+        if not math.isfinite(misses):
             raise Refusal("A held-back row lies so far out that its miss overflows. Lower the degree.")
         return misses
 
@@ -61,13 +67,13 @@ class Sweep:
     def _cell(self, degree: int, penalty: float) -> int:
         if reason := self.refusal(degree, penalty):
             raise Refusal(reason)
-        return self.degrees.index(degree) * len(self.penalties) + self.penalties.index(penalty)
+        return self._cells[degree, penalty]
 
     def _score(self, misses: Floats, total: float | None, degree: int, penalty: float) -> float | None:
         if self.refusal(degree, penalty) or total is None:
             return None
-        score = 1 - float(misses[self._cell(degree, penalty)]) / total
-        return score if np.isfinite(score) else None
+        score = 1 - misses.item(self._cells[degree, penalty]) / total
+        return score if math.isfinite(score) else None
 
 
 def as_degrees(degrees: Iterable[int]) -> tuple[int, ...]:
@@ -94,18 +100,23 @@ def sweep(
     if not amounts:
         raise Refusal("Give a list of at least one penalty, such as [0].")
     design = learn_design(xs[~back], ys[~back], max(degrees), scale, names=names_for(x, 1, name))
-    cells = design.penalised(np.tile(amounts, len(degrees)), np.repeat(degrees, len(amounts)) + 1)
+    factored = design.penalised(np.tile(amounts, len(degrees)), np.repeat(degrees, len(amounts)) + 1)
     # Cells that are refused may overflow here. They are never read.
     with np.errstate(all="ignore"):
         held_columns = design.basis.columns(xs[back, None])
         held_triangle = solver.triangle_of(held_columns, ys[back] - design.level)
-        solutions = cells.solution()
+        solutions = factored.solution()
         return Sweep(
             degrees,
             amounts,
             design,
+            {
+                cell: index
+                for index, cell in enumerate(product(degrees, amounts))
+                if not design.why_not(*cell)
+            },
             solutions,
-            solver.leverage_total(design.triangle, cells),
+            solver.leverage_total(design.triangle, factored),
             solver.misses_of(design.triangle, solutions),
             solver.misses_of(held_triangle, solutions),
             total_squares(ys[~back]),

@@ -24,10 +24,9 @@ def exponents(measurements: int, degree: int, products: bool = True) -> Integers
     """(columns, measurements): the power of each measurement in each column, lowest degree first."""
     check_size(0, count_columns(measurements, as_degree(degree), products), FEWER_COLUMNS)
     p, totals = int(measurements), range(1, int(degree) + 1)
-    if products:
-        terms = [term for total in totals for term in combinations_with_replacement(range(p), total)]
-    else:
-        terms = [(measurement,) * total for total in totals for measurement in range(p)]
+    if not products or p == 1:
+        return np.kron(np.array(totals)[:, None], np.eye(p)).astype(np.intp)
+    terms = [term for total in totals for term in combinations_with_replacement(range(p), total)]
     return np.array([np.bincount(term, minlength=p) for term in terms], dtype=np.intp).reshape(-1, p)
 
 

@@ -35,7 +35,8 @@ class _Groups:
 
         def running(values: Floats) -> Floats:
             totals = values.cumsum()
-            return totals - np.repeat((totals - values)[starts], widths)
+            totals -= np.repeat((totals - values)[starts], widths)
+            return totals
 
         sizes = np.add.reduceat(counts, starts)
         misses = running(sums - counts * np.repeat(np.add.reduceat(sums, starts) / sizes, widths))

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from .checks import MAX_CELLS, Floats, as_amount, as_floats, as_pairs, as_vector, check_lengths, frozen
 from .design import learn_design
 from .refusal import Refusal
+from .solver import reduce_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ def bias_variance(
     check_lengths(at=points, truth=wanted)
     outputs, inputs = _hat_factors(xs, points, degree, penalty, scale)
     mean_curve = outputs @ (inputs.T @ (true_y - true_y.mean())) + true_y.mean()
-    variances = noise**2 * np.square(outputs @ np.linalg.qr(inputs, mode="r").T).sum(axis=1)
+    variances = noise**2 * np.square(outputs @ reduce_rows(inputs).T).sum(axis=1)
     bias_squared = float(np.square(mean_curve - wanted).mean())
     return ErrorSplit(bias_squared, float(variances.mean()), noise**2, frozen(mean_curve), frozen(variances))
 

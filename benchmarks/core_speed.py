@@ -1,0 +1,111 @@
+"""The core against scikit-learn, on the same data in the same run: python benchmarks/core_speed.py"""
+
+import time
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.model_selection import GridSearchCV, PredefinedSplit, ShuffleSplit, validation_curve
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, SplineTransformer, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
+
+from polyplay import core
+from polyplay.datasets import people
+
+Floats = NDArray[np.float64]
+Row = tuple[str, float, float, float]
+
+DEGREES = range(1, 15)
+PENALTIES = (0.0, *(10.0**power for power in range(-6, 4)))
+MANY_ROWS = 100_000
+SAMPLED_SPLITS = 40
+
+
+def measure() -> list[Row]:
+    """(what, our seconds, scikit-learn's seconds, the ratio to reach) for each target."""
+    data = people()
+    random = np.random.default_rng(0)
+    x = random.uniform(100, 195, MANY_ROWS)
+    y = 1.3e-5 * x**3 + random.normal(0, 4, MANY_ROWS)
+    with warnings.catch_warnings():
+        # scikit-learn warns of ill-conditioning at most high degrees.
+        warnings.simplefilter("ignore")
+        return [
+            _sweep(data.x.values, data.y.values, data.held, their_repeats=3, target=200),
+            _sweep(x, y, core.hold_back(MANY_ROWS, 0.3, 0), their_repeats=1, target=50),
+            _tree(x, y),
+            _spline(x, y),
+            _splits(data.x.values, data.y.values, int(data.held.sum())),
+        ]
+
+
+def _fastest(work: Callable[[], object], repeats: int) -> float:
+    """The best of several runs, since other work on the machine only ever adds time."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def _pipeline(model: object) -> Pipeline:
+    return make_pipeline(StandardScaler(), PolynomialFeatures(include_bias=False), model)
+
+
+def _sweep(x: Floats, y: Floats, held: NDArray[np.bool_], their_repeats: int, target: float) -> Row:
+    def ours() -> object:
+        grid = core.sweep(x, y, held, DEGREES, PENALTIES)
+        return [(grid.fitted_score(d, p), grid.held_score(d, p)) for d in DEGREES for p in PENALTIES]
+
+    search = GridSearchCV(
+        _pipeline(Ridge()),
+        {"polynomialfeatures__degree": DEGREES, "ridge__alpha": PENALTIES},
+        cv=PredefinedSplit(np.where(held, 0, -1)),
+        refit=False,
+        return_train_score=True,
+    )
+    theirs = _fastest(lambda: search.fit(x[:, None], y), their_repeats)
+    return f"14 × 11 sweep, {len(x):,} rows, against GridSearchCV", _fastest(ours, 10), theirs, target
+
+
+def _tree(x: Floats, y: Floats) -> Row:
+    ours = _fastest(lambda: core.fit_steps(x, y, 5), 5)
+    theirs = _fastest(lambda: DecisionTreeRegressor(max_depth=5).fit(x[:, None], y), 5)
+    return f"Tree of depth 5, {len(x):,} rows, against DecisionTreeRegressor", ours, theirs, 1
+
+
+def _spline(x: Floats, y: Floats) -> Row:
+    # scikit-learn counts the two ends as knots.
+    model = make_pipeline(SplineTransformer(n_knots=12, include_bias=False), LinearRegression())
+    ours = _fastest(lambda: core.fit_spline(x, y, core.equal_width_cuts(x, 11)), 5)
+    theirs = _fastest(lambda: model.fit(x[:, None], y), 5)
+    return f"Cubic spline with 10 knots, {len(x):,} rows, against SplineTransformer", ours, theirs, 2
+
+
+def _splits(x: Floats, y: Floats, held_rows: int) -> Row:
+    start = time.perf_counter()
+    splits = len(core.score_splits(x, y, held_rows, DEGREES))
+    ours = time.perf_counter() - start
+    theirs = _fastest(
+        lambda: validation_curve(
+            _pipeline(LinearRegression()),
+            x[:, None],
+            y,
+            param_name="polynomialfeatures__degree",
+            param_range=DEGREES,
+            cv=ShuffleSplit(SAMPLED_SPLITS, test_size=held_rows, random_state=0),
+        ),
+        1,
+    )
+    what = f"One of {splits:,} splits at 14 degrees, against validation_curve"
+    return what, ours / splits, theirs / SAMPLED_SPLITS, 1000
+
+
+if __name__ == "__main__":
+    for what, ours, theirs, target in measure():
+        times = f"{1000 * ours:.3g} ms to {1000 * theirs:,.1f} ms"
+        print(f"{what}: {times}, {theirs / ours:,.1f}x (target {target:,}x)")
