@@ -50,12 +50,7 @@ class Exercise:
 
 def assign(names: Sequence[str], seed: int) -> Iterator[Exercise]:
     """A different crowd for each name. A name added at the end changes nobody else's."""
-    random, taken = seeded(seed), set[int]()
-    for index, name in enumerate(names):
-        while (own := int(random.randint(*_SEEDS))) in taken:
-            pass
-        taken.add(own)
-        data = crowd(own)
+    for index, (name, (own, data)) in enumerate(zip(names, _fair_crowds(seed), strict=False)):
         yield Exercise(
             str(index + 1).zfill(max(2, len(str(len(names))))),
             name,
@@ -64,6 +59,16 @@ def assign(names: Sequence[str], seed: int) -> Iterator[Exercise]:
             {degree: _read(data, degree, 0.0) for degree in range(1, TOP_DEGREE + 1)},
             {penalty: _read(data, TOP_DEGREE, penalty) for penalty in ASKED_PENALTIES},
         )
+
+
+def _fair_crowds(seed: int) -> Iterator[tuple[int, Dataset]]:
+    """Crowds whose shortest and tallest are fitted: beyond those, no penalty would rescue a high degree."""
+    random, tried = seeded(seed), set[int]()
+    while True:
+        own = int(random.randint(*_SEEDS))
+        if own not in tried and not (data := crowd(own)).held[[0, -1]].any():
+            yield own, data
+        tried.add(own)
 
 
 def _read(data: Dataset, degree: int, penalty: float) -> Reading:

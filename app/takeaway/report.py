@@ -86,7 +86,8 @@ class Report:
             joins = _JOINS.get(fit.continuity, f"{fit.continuity} continuous derivatives")
             return (
                 f"A {'natural ' * model.natural}spline of degree {fit.degree} with "
-                f"{text.count(len(fit.knots), 'knot')} ({joins}), {_BEYOND[model.beyond]} beyond the fitted rows"
+                f"{text.count(len(fit.knots), 'knot')} ({joins}), "
+                f"{_BEYOND[model.beyond]} beyond the fitted rows"
             )
         scale = "standardised" if model.scale == "standard" else "not standardised"
         penalty = f"penalty {text.plain(model.penalty)} ({scale})" if model.penalty else "no penalty"

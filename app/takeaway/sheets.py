@@ -71,7 +71,7 @@ def _scatter(data: Dataset) -> Markup:
         "fitted": shapes.dots(x[~data.held], y[~data.held]),
         "held": shapes.dots(x[data.held], y[data.held]),
     }
-    return picture(_SCATTER, frame, height=270)
+    return picture(_SCATTER, frame, height=325)
 
 
 def _render(template: str, **values: object) -> bytes:
