@@ -94,7 +94,7 @@ def indicator_columns(x: ArrayLike, cuts: ArrayLike, *, drop_first: bool = False
 
 def one_hot(labels: ArrayLike, categories: ArrayLike | None = None, *, drop_first: bool = False) -> Floats:
     """(n, categories), with a 1 in each row's category. By default they are the labels seen, sorted."""
-    given = np.asarray(labels)
+    given = np.asarray(labels, dtype=object)
     if given.ndim != 1:
         raise Refusal(f"labels must be one column, but its shape is {given.shape}.")
     listed = given.tolist()

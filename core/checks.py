@@ -1,6 +1,7 @@
 """Whatever a caller passes becomes float arrays here, or is refused with the cause."""
 
 import math
+import sys
 from numbers import Real
 from typing import cast
 
@@ -13,7 +14,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-EPSILON = float(np.finfo(np.float64).eps)
+EPSILON = sys.float_info.epsilon
 
 MAX_DEGREE = 20
 MAX_COLUMNS = 500
@@ -99,7 +100,7 @@ def as_pairs(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def as_whole(value: object, name: str, least: int, most: int | None = None) -> int:
-    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+    if isinstance(value, Real) and not isinstance(value, bool) and abs(cast(float, value)) < math.inf:
         whole = int(cast(float, value))
         if whole == value and whole >= least and (most is None or whole <= most):
             return whole
@@ -112,7 +113,7 @@ def as_degree(degree: object) -> int:
 
 
 def as_amount(value: object, name: str) -> float:
-    if isinstance(value, Real) and 0 <= float(value) < math.inf:
+    if isinstance(value, Real) and 0 <= cast(float, value) <= sys.float_info.max:
         return float(value)
     raise Refusal(f"The {name} must be a finite number, 0 or more, not {value}.")
 

@@ -31,10 +31,10 @@ def on_powers(
             "Change the unit of x, or use the standardised weights."
         )
     # A penalty makes weights small by making the parts of T c cancel, which can leave only rounding.
-    if penalty and (parts > _MAX_CANCELLATION * np.abs(numbers)).any():
+    if penalty and (parts / _MAX_CANCELLATION > np.abs(numbers)).any():
         if len(solution) <= _MAX_LONG_TERMS:
             numbers = _in_long_numbers(design, basis, penalty, scaling)
-        elif parts.max() > _MAX_CANCELLATION * np.abs(numbers).max():
+        elif parts.max() / _MAX_CANCELLATION > np.abs(numbers).max():
             raise Refusal(
                 "The predictions hold, but these coefficients are lost in rounding. "
                 "Use the standardised weights, or fewer columns."

@@ -10,7 +10,7 @@ from . import solver
 from .checks import EPSILON, Floats, as_floats, as_table, as_vector, check_data, check_size, counted, frozen
 from .refusal import Refusal
 from .scaling import learn_scaling, mean_of
-from .terms import names_for
+from .terms import by_name, names_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +24,13 @@ class ColumnsFit:
     _level: float = field(repr=False)
 
     def __call__(self, columns: ArrayLike) -> Floats:
-        width, values = len(self._centre), as_floats(columns, "columns")
+        width = len(self._centre)
+        first = len(self.terms) - width
+        values = as_floats(by_name(columns, self.terms[first:]), "columns")
         table = as_table(values, "columns") if width == 1 else np.atleast_2d(values)
         if table.shape[1:] != (width,):
             raise Refusal(f"This fit needs {counted(width, 'column')} for each row, not {table.shape[-1]}.")
-        return (table - self._centre) @ self.coefficients[len(self.terms) - width :] + self._level
+        return (table - self._centre) @ self.coefficients[first:] + self._level
 
 
 def rank(columns: ArrayLike, *, intercept: bool = False) -> int:

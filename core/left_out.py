@@ -16,7 +16,7 @@ from .refusal import Refusal
 
 # Dividing by less than this would cost too many digits, so such a row is really refitted.
 _LEAST_DIVISOR = 1e-4
-_MAX_WORK = 4e9
+_MAX_WORK = 2e9
 _BATCH_CELLS = 60_000
 
 

@@ -69,7 +69,7 @@ class PiecewiseBasis(ABC):
         ordered, _ = as_cuts(knots, x, "knot")
         edges = np.concatenate([[x.min()], ordered, [x.max()]])
         slack = slack_at(edges, x)
-        outside = ordered[(ordered <= edges[0] + slack[0]) | (ordered >= edges[-1] - slack[-1])]
+        outside = ordered[(ordered <= edges[0] + 2 * slack[0]) | (ordered >= edges[-1] - 2 * slack[-1])]
         if len(outside):
             raise Refusal(
                 f"The knot at {outside[0]:.12g} is on or past the edge of the fitted rows, which run from "

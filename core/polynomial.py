@@ -13,7 +13,7 @@ from .coefficients import on_powers
 from .design import Design, PolynomialBasis, learn_design
 from .refusal import Refusal
 from .scaling import Scaling
-from .terms import term_names
+from .terms import by_name, term_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class PolynomialFit:
 
     def __call__(self, x: ArrayLike) -> Floats:
         """Predict at a number, (n,) or (n, 1); with p measurements, at one row (p,) or at (n, p)."""
-        values, measurements = as_floats(x, "x"), len(self.names)
+        values, measurements = as_floats(by_name(x, self.names), "x"), len(self.names)
         if measurements == 1:
             return shaped_like(self._predict(values.reshape(-1, 1)), values)
         if values.shape[-1:] != (measurements,):

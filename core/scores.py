@@ -1,5 +1,7 @@
 """How well predictions match. A miss is measured minus predicted."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -34,4 +36,4 @@ def total_squares(y: Floats) -> float | None:
 def r_squared(y: ArrayLike, predicted: ArrayLike) -> float | None:
     """1 − Σ miss² / Σ (y − mean)², about the mean of these rows. It can be negative; None is undefined."""
     misses, total = squared_misses(y, predicted), total_squares(as_vector(y, "y"))
-    return None if total is None else 1 - misses / total
+    return None if total is None or math.isinf(misses / total) else 1 - misses / total

@@ -34,9 +34,9 @@ def triangle_of(columns: Floats, y: Floats) -> Floats:
 def reduce_rows(table: Floats) -> Floats:
     """The square R factor of (..., n, k)."""
     *batch, rows, width = table.shape
-    block = max(_BLOCK_CELLS // width, 8 * width)
-    if rows > 2 * block:
-        # Blocks that fit in the processor's cache are reduced first, and then their factors together.
+    block = max(_BLOCK_CELLS // width, 2 * width)
+    if rows > block:
+        # Small blocks stay in the processor's cache and on one thread. Their factors are reduced next.
         whole = rows - rows % block
         factors = _r_factor(table[..., :whole, :].reshape(*batch, -1, block, width))
         return reduce_rows(np.concatenate([factors.reshape(*batch, -1, width), table[..., whole:, :]], -2))

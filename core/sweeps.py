@@ -16,6 +16,8 @@ from .refusal import Refusal
 from .scores import total_squares
 from .terms import names_for
 
+_HUGE = 1e290
+
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
@@ -103,7 +105,8 @@ def sweep(
     factored = design.penalised(np.tile(amounts, len(degrees)), np.repeat(degrees, len(amounts)) + 1)
     # Cells that are refused may overflow here. They are never read.
     with np.errstate(all="ignore"):
-        held_columns = design.basis.columns(xs[back, None])
+        # An infinite column would spoil the lower degrees too. A huge one spoils only its own.
+        held_columns = np.fmax(np.fmin(design.basis.columns(xs[back, None]), _HUGE), -_HUGE)
         held_triangle = solver.triangle_of(held_columns, ys[back] - design.level)
         solutions = factored.solution()
         return Sweep(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -63,6 +64,11 @@ def names_for(x: object, measurements: int, names: Sequence[str] | None) -> tupl
     if len(chosen) != measurements:
         raise Refusal(f"Give one name for each of the {counted(measurements, 'column')}, not {len(chosen)}.")
     return chosen
+
+
+def by_name(x: Any, names: Sequence[str]) -> Any:
+    """A DataFrame's columns in the fitted order, when it has them all. Anything else goes by position."""
+    return x[list(names)] if hasattr(x, "columns") and set(names) <= set(x.columns) else x
 
 
 def _raised(name: str, power: int) -> str:

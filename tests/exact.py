@@ -52,7 +52,9 @@ class Polynomials:
         self.right = [mp.fdot(column, [row[0] for row in _rows(y)]) for column in columns]
 
     def _expand(self, x):
-        scaled = [[(v - c) / s for v, c, s in zip(row, self.centre, self.spread, strict=True)] for row in _rows(x)]
+        scaled = [
+            [(v - c) / s for v, c, s in zip(row, self.centre, self.spread, strict=True)] for row in _rows(x)
+        ]
         return [[mp.fprod(z**k for z, k in zip(row, p, strict=True)) for p in self.powers] for row in scaled]
 
     def _matrix(self, degree, penalty):
@@ -70,7 +72,11 @@ class Polynomials:
         """On the raw powers of one measurement."""
         weights, centre, spread = self._weights(degree, penalty), self.centre[0], self.spread[0]
         return _floats(
-            mp.fsum(w * math.comb(k, j) * (-centre) ** (k - j) / spread**k for k, w in enumerate(weights) if k >= j)
+            mp.fsum(
+                w * math.comb(k, j) * (-centre) ** (k - j) / spread**k
+                for k, w in enumerate(weights)
+                if k >= j
+            )
             for j in range(degree + 1)
         )
 
