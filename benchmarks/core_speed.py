@@ -69,7 +69,7 @@ def _sweep(x: Floats, y: Floats, held: NDArray[np.bool_], their_repeats: int, ta
         return_train_score=True,
     )
     theirs = _fastest(lambda: search.fit(x[:, None], y), their_repeats)
-    return f"14 × 11 sweep, {len(x):,} rows, against GridSearchCV", _fastest(ours, 10), theirs, target
+    return f"14 × 11 sweep, {len(x):,} rows, against GridSearchCV", _fastest(ours, 30), theirs, target
 
 
 def _tree(x: Floats, y: Floats) -> Row:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .bands import as_cuts, slack_at
-from .checks import Floats, Integers, as_degree, as_whole, check_choice, check_size, frozen
+from .checks import EPSILON, Floats, Integers, as_degree, as_whole, check_choice, check_size, frozen
 from .refusal import Refusal
 
 FEWER_PIECES = "Use fewer knots or a lower degree."
@@ -64,7 +64,7 @@ class PiecewiseBasis(ABC):
     ) -> Self:
         degree, continuity = settle_joins(degree, continuity, natural)
         check_choice(beyond, "beyond", ("continue", "linear", "constant"))
-        if not len(x) or np.ptp(x) == 0:
+        if not len(x) or np.ptp(x) <= 8 * EPSILON * np.abs(x).max():
             raise Refusal("A spline needs at least two different values of x. Give it more rows.")
         ordered, _ = as_cuts(knots, x, "knot")
         edges = np.concatenate([[x.min()], ordered, [x.max()]])

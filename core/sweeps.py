@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -29,7 +30,7 @@ class Sweep:
     _cells: Mapping[tuple[int, float], int] = field(repr=False)
     """Where each degree and penalty that can be fitted is in the arrays below."""
     _solutions: Floats = field(repr=False)
-    _df: Floats = field(repr=False)
+    _factored: solver.Factored = field(repr=False)
     _fitted_misses: Floats = field(repr=False)
     _held_misses: Floats = field(repr=False)
     _fitted_total: float | None = field(repr=False)
@@ -65,6 +66,11 @@ class Sweep:
 
     def held_score(self, degree: int, penalty: float = 0.0) -> float | None:
         return self._score(self._held_misses, self._held_total, degree, penalty)
+
+    @cached_property
+    def _df(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return solver.leverage_total(self._design.triangle, self._factored)
 
     def _cell(self, degree: int, penalty: float) -> int:
         if reason := self.refusal(degree, penalty):
@@ -119,7 +125,7 @@ def sweep(
                 if not design.why_not(*cell)
             },
             solutions,
-            solver.leverage_total(design.triangle, factored),
+            factored,
             solver.misses_of(design.triangle, solutions),
             solver.misses_of(held_triangle, solutions),
             total_squares(ys[~back]),

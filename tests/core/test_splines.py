@@ -133,6 +133,11 @@ def test_a_fit_is_refused_exactly_when_it_is_not_determined(random):
                 core.fit_spline(x / 10, y, knots * 0.1, degree, continuity=continuity)
 
 
+def test_a_range_that_is_only_rounding_is_refused():
+    with pytest.raises(Refusal, match="two different values"):
+        core.fit_spline([0.3, 0.1 + 0.2], [1, 2], [], natural=True)
+
+
 @FORMS
 @pytest.mark.parametrize(
     ("knots", "options", "cause"),
