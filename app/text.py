@@ -63,3 +63,15 @@ def count(number: int, singular: str, plural: str = "") -> str:
 def listing(words: Sequence[str], joiner: str = "and") -> str:
     """a, b and c."""
     return "".join(words) if len(words) < 2 else f"{', '.join(words[:-1])} {joiner} {words[-1]}"
+
+
+def to_places(value: float, places: int) -> str:
+    """Like `fixed`, for a number of places that follows the data's unit and may be any size."""
+    if places > 8:
+        return scientific(value) if abs(value) >= 10.0**-places / 2 else "0"
+    return fixed(value, max(places, 0))
+
+
+def share(fraction: float) -> str:
+    """A share of the whole, which never rounds up to all of it."""
+    return "more than 99.9%" if 0.9995 <= fraction < 1 - 1e-12 else percent(fraction)

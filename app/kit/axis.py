@@ -29,6 +29,11 @@ class Axis:
         """Pull far values in to just outside the frame, where they cost no precision."""
         return np.clip(np.asarray(values, dtype=float), self.at(-margin), self.at(1 + margin))
 
+    def snap(self, values: ArrayLike) -> NDArray[np.float64]:
+        """Clip, and round to half a pixel of a small chart, so that frames that look alike are alike."""
+        pixel = self.span / 800
+        return np.rint(self.clip(values, 0.1) / pixel) * pixel
+
 
 def between(title: str, low: float, high: float, ticks: int = 5, grouped: bool = True) -> Axis:
     """A linear axis with about this many round ticks."""
@@ -36,10 +41,14 @@ def between(title: str, low: float, high: float, ticks: int = 5, grouped: bool =
     power = 10.0 ** math.floor(math.log10(rough))
     step = min((power * nice for nice in (1, 2, 5, 10)), key=lambda size: abs(math.log(size / rough)))
     values = [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    if len(values) < 2:
+        return between(title, low, high, ticks + 1, grouped)
     labels = _labels(values, step, grouped)
     # Long labels would touch on a phone.
-    every = 2 if sum(map(len, labels)) > 36 else 1
-    return Axis(title, float(low), float(high), tuple(values[::every]), tuple(labels[::every]))
+    if sum(map(len, labels)) > 36 and len(values) > 2:
+        kept = slice(math.ceil(low / step) % 2, None, 2)
+        values, labels = values[kept], labels[kept]
+    return Axis(title, float(low), float(high), tuple(values), tuple(labels))
 
 
 def around(title: str, values: ArrayLike, pad: float = 0.05, ticks: int = 5, grouped: bool = True) -> Axis:
@@ -49,9 +58,10 @@ def around(title: str, values: ArrayLike, pad: float = 0.05, ticks: int = 5, gro
     return between(title, low - room, high + room, ticks, grouped)
 
 
-def counting(title: str, values: Sequence[int]) -> Axis:
-    """A tick for each whole number, as for degrees."""
-    return Axis(title, values[0] - 0.6, values[-1] + 0.6, tuple(values), tuple(map(str, values)))
+def counting(title: str, values: Sequence[int], every: int = 1) -> Axis:
+    """Ticks at whole numbers, as for degrees."""
+    ticks = tuple(values[::every])
+    return Axis(title, values[0] - 0.6, values[-1] + 0.6, ticks, tuple(map(str, ticks)))
 
 
 def powers_of_ten(title: str, low: float, high: float) -> Axis:

@@ -56,6 +56,13 @@ class Dial(param.Parameter[Any]):
         return [spell(stop) for stop in self.stops]
 
     @property
+    def first_position(self) -> int:
+        """A slider of consecutive whole numbers has those as its positions; any other counts from 0."""
+        stops = list(self.stops)
+        whole = isinstance(stops[0], int) and stops == list(range(stops[0], stops[0] + len(stops)))
+        return int(stops[0]) if whole else 0
+
+    @property
     def aliases(self) -> dict[str, str]:
         return _SWITCH_WORDS if self.control == "switch" else {}
 

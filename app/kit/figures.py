@@ -1,24 +1,22 @@
-"""A chart as a Bokeh figure. It holds no data: the browser fills it from each frame, by name."""
+"""A chart as a Bokeh plot. It holds no data: the browser fills it from each frame, by name."""
 
 from typing import Any
 
-from bokeh.core.property.vectorization import field
+from bokeh import models
+from bokeh.core.property.vectorization import field, value
 from bokeh.embed import json_item
-from bokeh.models import ColumnDataSource, CustomJSTickFormatter, FixedTicker, Range1d
-from bokeh.plotting import figure
 
 from polyplay.app.kit.layout import Chart
 from polyplay.app.kit.marks import Arrows, Boxes, Dots, Labels, Lines, Mark, Stems
 from polyplay.app.kit.palette import light
 
-FONT = "Polyplay Sans, system-ui, sans-serif"
+_FONT = "Polyplay Sans, system-ui, sans-serif"
 
 
 def figure_json(chart: Chart) -> dict[str, Any]:
-    plot: Any = figure(  # type: ignore[call-arg]
-        x_range=Range1d(start=0, end=1),
-        y_range=Range1d(start=0, end=1),
-        tools="",
+    plot = models.Plot(
+        x_range=models.Range1d(start=0, end=1),
+        y_range=models.Range1d(start=0, end=1),
         toolbar_location=None,
         sizing_mode="stretch_both",
         background_fill_color=None,
@@ -30,61 +28,74 @@ def figure_json(chart: Chart) -> dict[str, Any]:
         min_border_top=9,
         min_border_bottom=24,
     )
-    for name, axis in (("x", plot.xaxis[0]), ("y", plot.yaxis[0])):
-        axis.update(
-            name=name,
-            ticker=FixedTicker(ticks=[]),
-            formatter=CustomJSTickFormatter(code="return labels.get(tick) ?? ''", args={"labels": {}}),
-            axis_line_color=None,
-            major_tick_line_color=None,
-            major_tick_out=0,
-            major_label_standoff=7,
-            major_label_text_color=light("muted"),
-            major_label_text_font=FONT,
-            major_label_text_font_size="12px",
-        )
-    plot.grid.update(grid_line_color=light("rule"))
+    across, up = _axis(ticked=True), _axis(ticked=False)
+    plot.add_layout(across, "below")
+    plot.add_layout(up, "left")
+    plot.add_layout(models.Grid(axis=up, dimension=1, grid_line_color=light("rule")))
     for mark in chart.marks:
-        source = ColumnDataSource({column: [] for column in mark.columns})
-        for renderer in _draw(plot, mark, source):
-            renderer.update(name=mark.field, tags=["secret"] * mark.is_secret)
-            # Nothing is ever selected or muted, and each unused glyph is redone with every frame.
-            renderer.update(selection_glyph=None, nonselection_glyph=None, muted_glyph=None)
+        source = models.ColumnDataSource(data={column: [] for column in mark.columns})
+        for glyph in _glyphs(mark):
+            plot.add_glyph(
+                source,
+                glyph,
+                name=mark.field,
+                tags=["secret"] * mark.is_secret,
+                # Words and arrows stand on the frame's edge, where a glyph would be cut off.
+                level="annotation" if isinstance(mark, Labels | Arrows) else "glyph",
+            )
     return dict(json_item(plot))
 
 
-def _draw(plot: Any, mark: Mark, source: ColumnDataSource) -> list[Any]:
-    colour = light(mark.colour)
-    shared = {"source": source, "alpha": mark.alpha}
-    words = {
-        **shared,
+def _axis(ticked: bool) -> models.LinearAxis:
+    return models.LinearAxis(
+        ticker=models.FixedTicker(ticks=[]),
+        formatter=models.CustomJSTickFormatter(code="return labels.get(tick) ?? ''", args={"labels": {}}),
+        axis_line_color=None,
+        major_tick_line_color=light("muted") if ticked else None,
+        major_tick_line_alpha=0.5,
+        major_tick_in=0,
+        major_tick_out=3,
+        major_label_standoff=4,
+        major_label_text_color=light("muted"),
+        major_label_text_font=_FONT,
+        major_label_text_font_size="12px",
+    )
+
+
+def _glyphs(mark: Mark) -> list[models.Glyph]:
+    colour, paper = light(mark.colour), light("paper")
+    fill: dict[str, Any] = {"fill_color": colour, "fill_alpha": mark.alpha, "line_color": None}
+    words: dict[str, Any] = {
         "anchor": field("anchor"),
         "text_color": colour,
-        "text_font": FONT,
+        "text_font": value(_FONT),
         "text_font_size": "12px",
         "text_font_style": "bold",
     }
     match mark:
+        case Dots() if mark.hollow:
+            ring: dict[str, Any] = {"line_color": colour, "line_alpha": mark.alpha, "line_width": mark.size / 4.5}
+            return [models.Scatter(size=mark.size - 1, fill_color=paper, fill_alpha=0.8, **ring)]
         case Dots():
-            fill, edge = (light("paper"), colour) if mark.hollow else (colour, light("paper"))
-            style = {"fill_color": fill, "line_color": edge, "line_width": 2 if mark.hollow else 0.75}
-            size = mark.size - mark.hollow
-            return [plot.scatter("x", "y", size=size, marker=mark.marker, **style, **shared)]
+            return [models.Scatter(size=mark.size, marker=mark.marker, **fill)]
         case Lines() | Stems():
-            stroke = {"color": colour, "line_width": mark.width, "line_dash": mark.dash, **shared}
+            stroke: dict[str, Any] = {
+                "line_color": colour,
+                "line_alpha": mark.alpha,
+                "line_width": mark.width,
+                "line_dash": value(list(mark.dash)),
+            }
             if isinstance(mark, Stems):
-                return [plot.segment("x", "bottom", "x", "top", **stroke)]
-            return [plot.multi_line("xs", "ys", line_join="round", line_cap="round", **stroke)]
+                return [models.Segment(x0="x", x1="x", y0="bottom", y1="top", **stroke)]
+            return [models.MultiLine(line_join="round", **stroke)]
         case Boxes():
-            return [plot.quad("left", "right", "top", "bottom", fill_color=colour, line_color=None, **shared)]
+            return [models.Quad(**fill)]
         case Labels():
-            return [plot.text("x", "y", "text", padding=4, level="annotation", **words)]
+            return [models.Text(padding=4, **words)]
         case Arrows():
-            backing = {"background_fill_color": light("paper"), "background_fill_alpha": 0.85}
-            offsets = {"x_offset": "x_offset", "y_offset": "y_offset"}
-            edge_level = {"level": "annotation"}
+            backing: dict[str, Any] = {"background_fill_color": paper, "background_fill_alpha": 0.9, "padding": (2, 0)}
             return [
-                plot.text("x", "y", "text", **offsets, **backing, **edge_level, **words),
-                plot.scatter("x", "y", marker="marker", size=10, color=colour, **edge_level, **shared),
+                models.Text(y_offset="y_offset", **backing, **words),
+                models.Scatter(marker=field("marker"), size=10, **fill),
             ]
     raise TypeError(f"{mark!r} cannot be drawn")

@@ -62,6 +62,7 @@ Block = Chart | Table | Text | Row | Aside
 class Readout:
     field: str
     label: str
+    """A frame can reword this, in a field named as `field` with `_label` after it."""
     colour: Colour = "ink"
     secret: bool = False
 
@@ -75,7 +76,7 @@ class Layout:
     more: Sequence[Block] = ()
 
     def blocks(self) -> Iterator[Block]:
-        return _walk([*self.stage, *self.more])
+        return walk([*self.stage, *self.more])
 
     @property
     def charts(self) -> list[Chart]:
@@ -94,8 +95,8 @@ class Layout:
         return any(mark.is_secret for chart in self.charts for mark in chart.marks)
 
 
-def _walk(blocks: Sequence[Block]) -> Iterator[Block]:
+def walk(blocks: Sequence[Block]) -> Iterator[Block]:
     for block in blocks:
         yield block
         if isinstance(block, Row | Aside):
-            yield from _walk(block.blocks)
+            yield from walk(block.blocks)

@@ -64,7 +64,7 @@ class Labels(Mark):
 
 @dataclass(frozen=True)
 class Arrows(Mark):
-    columns = ("x", "y", "marker", "text", "anchor", "x_offset", "y_offset")
+    columns = ("x", "y", "marker", "text", "anchor", "y_offset")
 
 
 DASHED = (6, 5)

@@ -71,10 +71,14 @@ class _Pool:
 
 
 def _drawable(values: np.ndarray[Any, Any]) -> Any:
-    """Whole steps above the lowest value, as second differences: tiny numbers for a smooth curve."""
-    if len(values) < 4:
+    """Whole multiples of a step, as second differences: tiny numbers for a smooth curve."""
+    gaps = np.diff(np.unique(values))
+    if len(values) < 4 or not len(gaps):
         return values.tolist()
-    origin = float(values.min())
-    step = (float(values.max()) - origin) / _LEVELS or 1.0
+    step = float(f"{gaps.sum() / _LEVELS:.2g}")
+    origin = round(values[0] / step) * step
+    # Values that already lie on a coarser grid, as whole or snapped ones do, keep that grid.
+    if gaps.min() > step and np.abs(gaps / gaps.min() - np.rint(gaps / gaps.min())).max() < 1e-6:
+        origin, step = values[0], float(f"{gaps.min():.8g}")
     levels = np.concatenate([[0, 0], np.rint((values - origin) / step)]).astype(int)
-    return {"origin": origin, "step": step, "bends": np.diff(levels, 2).tolist()}
+    return {"origin": float(f"{origin:.15g}"), "step": step, "bends": np.diff(levels, 2).tolist()}

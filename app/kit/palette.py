@@ -3,7 +3,7 @@
 from typing import Literal
 
 Colour = Literal[
-    "paper", "ink", "muted", "rule", "fitted", "held", "curve", "ridge", "steps", "bins", "spline"
+    "paper", "ink", "muted", "rule", "fitted", "held", "curve", "ridge", "steps", "bins", "spline", "rival"
 ]
 
 # Hues after Okabe and Ito's colour-blind-safe set, darkened or lightened for contrast.
@@ -19,6 +19,8 @@ PALETTE: dict[Colour, tuple[str, str]] = {
     "steps": ("#00785a", "#45d1a6"),
     "bins": ("#826a00", "#e3d05a"),
     "spline": ("#5f45c2", "#b4a5ff"),
+    # Whatever a widget sets against its fit for that widget alone, such as a Taylor series.
+    "rival": ("#c0263c", "#ff8f9c"),
 }
 
 

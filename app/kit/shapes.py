@@ -13,7 +13,7 @@ Frame = dict[str, Any]
 
 # Labels are placed for the narrowest chart, where a character takes this share of the width.
 _CHARACTER = 0.026
-_LINE_HEIGHT = 15
+_LINE_HEIGHT = 14
 
 
 def _floats(*columns: ArrayLike) -> list[Floats]:
@@ -31,6 +31,15 @@ def lines(paths: Iterable[tuple[ArrayLike, ArrayLike]]) -> Frame:
 
 def line(x: ArrayLike, y: ArrayLike) -> Frame:
     return lines([(x, y)])
+
+
+def smooth_line(x: Floats, y: Floats, up: Axis) -> Frame:
+    """A curve with no more of its points than the eye could miss."""
+    y = up.clip(y)
+    for every in (8, 4, 2):
+        if np.abs(np.interp(x, x[::every], y[::every]) - y).max() < up.span / 1200 and len(x) % every == 1:
+            return line(x[::every], y[::every])
+    return line(x, y)
 
 
 def stems(x: ArrayLike, bottom: ArrayLike, top: ArrayLike) -> Frame:
@@ -58,8 +67,9 @@ def arrows(
     words, anchors, offsets = [], [], []
     for index, top in zip(outside, above, strict=True):
         word, share = say(y[index]), (x[index] - across.low) / across.span
-        width = _CHARACTER * (len(word) + 3)
-        start = share - width if share > 0.5 else share
+        width = _CHARACTER * (len(word) + 1)
+        anchor = "center_left" if share < width / 2 else "center_right" if share > 1 - width / 2 else "center"
+        start = share - width * {"center_left": 0, "center": 0.5, "center_right": 1}[anchor]
         crowded = {
             row for side, row, left, right in taken if side == top and start < right and left < start + width
         }
@@ -67,14 +77,13 @@ def arrows(
         if row < rows:
             taken.append((top, row, start, start + width))
         words.append(word if row < rows else "")
-        anchors.append("center_right" if share > 0.5 else "center_left")
-        offsets.append(row * _LINE_HEIGHT * (1 if top else -1))
+        anchors.append(anchor)
+        offsets.append((row + 1) * _LINE_HEIGHT * (1 if top else -1))
     return {
         **dots(x[outside], np.where(above, up.high, up.low)),
         "marker": ["triangle" if top else "inverted_triangle" for top in above],
         "text": words,
         "anchor": anchors,
-        "x_offset": [-8 if anchor == "center_right" else 8 for anchor in anchors],
         "y_offset": offsets,
     }
 
@@ -103,8 +112,3 @@ def table(
         "marks": [list(column) for column in marks],
         "tips": [list(column) for column in tips],
     }
-
-
-def mark_row(columns: int, chosen: Iterable[bool]) -> list[list[str]]:
-    """Marks that pick out the chosen rows of a table."""
-    return [["chosen" if flag else "" for flag in chosen]] * columns

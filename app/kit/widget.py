@@ -16,6 +16,7 @@ from polyplay.app.kit.shapes import Frame
 from polyplay.app.kit.standard import OWN, bundled_scene
 from polyplay.app.takeaway.model import Model
 from polyplay.core import Refusal
+from polyplay.datasets import Dataset
 
 State = Mapping[str, str]
 """Dials as they are spelled in an address."""
@@ -36,8 +37,8 @@ class Widget:
     frames: Sequence[Callable[..., Frame]]
     """Each makes some of the frame's fields. One that raises a Refusal has it shown in their place."""
     layout: Layout
-    model: Callable[..., Model] | None = None
-    """The fit on screen, for its equation, CSV and scripts."""
+    model: Callable[..., tuple[Model, Dataset]] | None = None
+    """The fit on screen and the rows behind it, for its equation, CSV and scripts."""
     act: Callable[..., State] | None = None
     """Turns a `gesture` on the chart's handles into new values for the dials."""
 
@@ -90,7 +91,7 @@ class Widget:
 
     def call(self, function: Callable[..., Any], settings: Settings, scene: Scene, **more: Any) -> Any:
         available = {**settings, "scene": scene, **more}
-        return function(**{name: available[name] for name in _parameters(function)})
+        return function(*(available[name] for name in _parameters(function)))
 
     def run(self, part: Callable[..., Frame], settings: Settings, scene: Scene) -> Frame:
         try:

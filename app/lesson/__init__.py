@@ -1,0 +1,1 @@
+"""The lesson: its chapters in Markdown, and how they become HTML."""

@@ -1,0 +1,1 @@
+"""`polyplay serve`: plain Tornado for prebuilt files, in front of a Panel process for live visitors."""

@@ -1,0 +1,31 @@
+"""The widgets, in the lesson's order. To add one, write its file and put its name here."""
+
+from importlib import import_module
+
+from polyplay.app.kit.widget import Widget
+from polyplay.core import Refusal
+
+NAMES = (
+    "playground",
+    "residuals",
+    "terms",
+    "products",
+    "growth",
+    "sweep",
+    "steps",
+    "units",
+    "pitfalls",
+    "series",
+    "bins",
+    "splines",
+    "luck",
+    "variance",
+    "compare",
+)
+
+
+def load(name: str) -> Widget:
+    if name not in NAMES:
+        raise Refusal(f"There is no widget called “{name}”. Choose from {', '.join(NAMES)}.")
+    widget: Widget = import_module(f"{__name__}.{name}").WIDGET
+    return widget

@@ -1,0 +1,132 @@
+// One Bokeh chart, filled from each frame by the names that app/kit/figures.py gave its parts.
+
+// Dials and readouts work at once; charts join them when Bokeh and the font have arrived.
+const canDraw = Promise.all([
+  new Promise((resolve) => {
+    const check = () => window.Bokeh?.embed && resolve();
+    document.addEventListener("load", check, true);
+    document.addEventListener("DOMContentLoaded", check);
+    check();
+  }),
+  document.fonts.load('12px "Polyplay Sans"').catch(() => {}),
+]);
+
+const SCALED = /^(line_width|size|line_dash|min_border_\w+|major_label_standoff|y_offset)$/;
+
+function restyled(json, dark, scale) {
+  return JSON.parse(json, (key, value) => {
+    if (dark && typeof value === "string" && Object.hasOwn(config.darkColours, value)) {
+      return config.darkColours[value];
+    }
+    const grow = (size) => {
+      if (Array.isArray(size)) return size.map(grow);
+      if (typeof size === "string") return `${parseFloat(size) * scale}px`;
+      return key.startsWith("min_border") ? Math.round(size * scale) : size * scale;
+    };
+    if (scale === 1 || !(SCALED.test(key) || key.endsWith("font_size"))) return value;
+    if (value?.type === "value") return { ...value, value: grow(value.value) };
+    return value?.type ? value : grow(value);
+  });
+}
+
+class ChartView {
+  constructor(element, spec) {
+    Object.assign(this, { element, spec, surface: one(".plot", element), onPaint: [] });
+    this.mounting = canDraw;
+  }
+
+  // Bokeh draws on a canvas, which CSS cannot restyle, so a new look means a new figure.
+  mount() {
+    this.mounting = this.mounting.then(async () => {
+      const style = String([look.dark, look.scale]);
+      if (style === this.style) return;
+      Object.assign(this, { style, scale: look.scale });
+      const old = this.view;
+      this.view = null;
+      if (old) {
+        Bokeh.documents.splice(Bokeh.documents.indexOf(old.model.document), 1);
+        old.model.document.clear();
+      }
+      const item = restyled(JSON.stringify(this.spec.figure), look.dark, look.scale);
+      [this.view] = (await Bokeh.embed.embed_item(item, one(".canvas", this.surface))).roots;
+      this.view.repainted.connect(() => this.onPaint.forEach((handler) => handler()));
+      this.drawn = new Map();
+      this.draw();
+    });
+    return this.mounting;
+  }
+
+  show(frame, veiled) {
+    Object.assign(this, { frame, veiled });
+    for (const name of ["x", "y"]) {
+      const title = one(`.${name}-title`, this.element);
+      if (title && frame[this.spec[name]]) setText(title, frame[this.spec[name]].title);
+    }
+    for (const key of all("[data-legend]", this.element)) {
+      key.hidden = !Object.values(frame[key.dataset.legend] ?? {})[0]?.length;
+    }
+    this.draw();
+  }
+
+  draw() {
+    if (!this.view || !this.frame) return;
+    const plot = this.view.model;
+    this.setAxis(plot.below[0], plot.x_range, this.frame[this.spec.x]);
+    this.setAxis(plot.left[0], plot.y_range, this.frame[this.spec.y]);
+    for (const { name, tags, data_source: source } of plot.renderers) {
+      const data = this.veiled && tags.includes("secret") ? undefined : this.frame[name];
+      if (this.drawn.get(source) === data) continue;
+      this.drawn.set(source, data);
+      const column = (key) => (SCALED.test(key) ? data?.[key].map((size) => size * this.scale) : data?.[key]) ?? [];
+      const columns = Object.fromEntries(source.columns().map((key) => [key, column(key)]));
+      source.setv({ data: columns }, { check_eq: false, sync: false });
+    }
+  }
+
+  setAxis(axis, range, wanted) {
+    if (!wanted || this.drawn.get(axis) === wanted) return;
+    this.drawn.set(axis, wanted);
+    axis.ticker.ticks = wanted.ticks;
+    axis.formatter.args = { labels: new Map(wanted.ticks.map((tick, index) => [tick, wanted.labels[index]])) };
+    range.setv({ start: wanted.low, end: wanted.high });
+    this.view.request_repaint();
+  }
+
+  toPixels(x, y) {
+    const { x_scale, y_scale, bbox } = this.view.frame;
+    return [x_scale.compute(x), Math.max(bbox.top, Math.min(bbox.bottom, y_scale.compute(y)))];
+  }
+
+  fromPixels(left, top) {
+    const { x_scale, y_scale } = this.view.frame;
+    return { x: x_scale.invert(left), y: y_scale.invert(top) };
+  }
+
+  pointer({ clientX, clientY }) {
+    const box = this.surface.getBoundingClientRect();
+    return [clientX - box.left, clientY - box.top];
+  }
+
+  // The index of the point within reach of the pointer, or −1.
+  nearest(points, event, { flat = false } = {}) {
+    if (!this.view || !points) return -1;
+    const [left, top] = this.pointer(event);
+    let [best, reach] = [-1, 22 * this.scale];
+    points.x.forEach((x, index) => {
+      if (this.veiled && points.held?.[index]) return;
+      const [across, down] = this.toPixels(x, points.y[index]);
+      const distance = Math.hypot(across - left, flat ? 0 : down - top);
+      if (distance < reach) [best, reach] = [index, distance];
+    });
+    return best;
+  }
+
+  place(element, points, index) {
+    element.hidden = !this.view || !(index >= 0 && index < points?.x.length);
+    if (element.hidden) return;
+    const [left, top] = this.toPixels(points.x[index], points.y[index]);
+    Object.assign(element.style, { left: `${left}px`, top: `${top}px` });
+    element.classList.toggle("leftward", left > this.view.bbox.width / 2);
+    element.classList.toggle("upward", top > this.view.bbox.height / 2);
+  }
+}

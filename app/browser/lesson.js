@@ -1,0 +1,45 @@
+// The lesson's links and questions, which set a widget's dials.
+
+function attachLesson() {
+  // Every other dial goes back to its default, so that the page shows what the text says.
+  function setDials({ dataset }) {
+    const widget = widgets.find(({ name }) => name === dataset.sets);
+    widget.handles?.past.push({ ...widget.state });
+    widget.veiled = false;
+    widget.note();
+    widget.set({ ...widget.spec.start, ...JSON.parse(dataset.dials) });
+    const { top, bottom } = one(".stage", widget.element).getBoundingClientRect();
+    if (top < 0 || bottom > innerHeight) widget.element.scrollIntoView();
+    return widget;
+  }
+
+  const wayBack = (place, words) => {
+    const button = make("button", { className: "link" }, words);
+    button.addEventListener("click", () => {
+      place.scrollIntoView({ block: "center" });
+      place.focus({ preventScroll: true });
+    });
+    return button;
+  };
+
+  for (const link of all("a[data-sets]")) {
+    link.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      setDials(link);
+    });
+  }
+
+  for (const question of all(".question")) {
+    const [button, answer] = [one("button", question), one(".answer", question)];
+    question.addEventListener("change", () => (button.disabled = false));
+    button.addEventListener("click", () => {
+      const right = one("input:checked", question).dataset.right !== undefined;
+      setText(one(".verdict", answer), right ? "As you predicted." : "Not quite.");
+      question.classList.add("answered");
+      answer.hidden = false;
+      // The widget may be a screen away from the question, so the explanation goes along.
+      setDials(button).note(...answer.cloneNode(true).childNodes, wayBack(button, "Back to the question"));
+    });
+  }
+}

@@ -1,0 +1,125 @@
+// The "Your data" panel: send a file or pasted cells, show a preview, and choose the columns.
+
+const CHUNK = 1 << 20;
+
+class OwnData {
+  constructor(dialog) {
+    Object.assign(this, { dialog, status: one("[role=status]", dialog), bar: one("progress", dialog) });
+    this.chosen = Boolean(keepsake.details?.chosen);
+    const picker = this.field("file");
+    picker.addEventListener("change", () => {
+      if (picker.files[0]) this.attempt(() => this.inspect(picker.files[0]));
+    });
+    onAction(dialog, "paste", () => {
+      this.attempt(() => this.inspect(new File([this.field("cells").value], "Pasted cells")));
+    });
+    onAction(dialog, "use", () => this.attempt(() => this.adopt()));
+    onAction(dialog, "forget", () => this.attempt(() => this.forget()));
+    onAction(document, "own", () => dialog.showModal());
+  }
+
+  field(name) {
+    return one(`[name="${name}"]`, this.dialog);
+  }
+
+  get takers() {
+    return widgets.filter((widget) => widget.controls.data);
+  }
+
+  restore() {
+    keepsake.sweep();
+    const details = keepsake.details;
+    if (!details) return;
+    this.offer(details.title);
+    this.ready = this.attempt(async () => {
+      const file = await keepsake.recall();
+      if (!file) return this.offer(null);
+      await this.send(file);
+      for (const [name, value] of Object.entries(details.choice)) this.field(name).value = value;
+      await live.ask({ ask: "choose", ...details.choice });
+    });
+  }
+
+  // One piece of work at a time, since the server holds one file for each visitor.
+  attempt(work) {
+    this.queue = Promise.resolve(this.queue).then(async () => {
+      setText(this.status, "");
+      await work().catch((error) => setText(this.status, error.message));
+      this.bar.hidden = true;
+    });
+    return this.queue;
+  }
+
+  async inspect(picked) {
+    // An oversized message would close the socket without a word.
+    if (picked.size > config.maxBytes) throw new Error(config.tooLarge);
+    const file = { name: picked.name, content: await picked.arrayBuffer() };
+    // Otherwise picking the same file again, after editing it, would do nothing.
+    this.field("file").value = "";
+    await this.send(file);
+  }
+
+  async send(file) {
+    const size = file.content.byteLength;
+    let reply;
+    for (let start = 0; start < size || !reply; start += CHUNK) {
+      Object.assign(this.bar, { hidden: false, value: start / (size + CHUNK) });
+      const chunk = await base64(new Blob([file.content.slice(start, start + CHUNK)]));
+      reply = await live.ask({ ask: "upload", name: file.name, start, chunk, last: start + CHUNK >= size });
+    }
+    this.file = file;
+    this.preview(reply);
+  }
+
+  preview({ table, summary, menus }) {
+    fillTable(one("table", this.dialog), table);
+    setText(one(".summary", this.dialog), summary);
+    for (const [name, { options, value }] of Object.entries(menus)) {
+      this.field(name).replaceChildren(...options.map(([value, label]) => make("option", { value }, label)));
+      this.field(name).value = value;
+    }
+    one(".picked", this.dialog).hidden = false;
+  }
+
+  async adopt() {
+    const choice = Object.fromEntries(all("select", this.dialog).map(({ name, value }) => [name, value]));
+    const { title } = await live.ask({ ask: "choose", ...choice });
+    this.chosen = true;
+    this.offer(title);
+    this.dialog.close();
+    for (const widget of this.takers) {
+      widget.supply.forgetOwn();
+      widget.turn("data", "own");
+    }
+    await keepsake.keep(this.file, { title, choice, chosen: true });
+  }
+
+  async forget() {
+    await keepsake.forget();
+    for (const widget of this.takers) {
+      if (widget.state.data === "own") widget.turn("data", widget.dials.data.default);
+      widget.supply.forgetOwn();
+    }
+    Object.assign(this, { chosen: false, file: null });
+    this.offer(null);
+    one(".picked", this.dialog).hidden = true;
+    await live.ask({ ask: "forget" });
+  }
+
+  offer(title) {
+    for (const widget of this.takers) widget.controls.data.offerOwn(title);
+  }
+
+  use(chosen) {
+    this.chosen = chosen;
+    if (keepsake.details) keepsake.details = { ...keepsake.details, chosen };
+  }
+}
+
+function base64(blob) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.readAsDataURL(blob);
+  });
+}

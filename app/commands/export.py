@@ -1,0 +1,114 @@
+"""Write one widget as one file, or the whole lesson as a static site.
+
+Both work from disk with no network. An export never overwrites a file that polyplay did not write.
+
+examples:
+  polyplay export playground -o playground.html
+  polyplay export playground -o overfit.html --set degree=12 --hide penalty --veil
+  polyplay export splines -o wages.html --data wages.csv --x age --y wage
+  polyplay export site -o public
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+_LARGEST_FILE = 3_300_000
+_DEFAULT_HOLDOUT = 0.3
+_WIDGET_OPTIONS = ("set", "hide", "veil", "data")
+_DATA_OPTIONS = ("x", "y", "holdout", "seed", "decimal")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("view", metavar="VIEW", help="a widget's name, such as playground, or site")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="the file, or for site the folder")
+    widget = parser.add_argument_group("for one widget")
+    widget.add_argument("--set", action="append", metavar="DIAL=VALUE", help="where a dial starts; repeatable")
+    widget.add_argument("--hide", action="append", metavar="DIAL", help="leave a dial out; repeatable")
+    widget.add_argument("--veil", action="store_true", help="hide the held-back rows until Reveal is pressed")
+    widget.add_argument("--data", metavar="FILE", help="your own CSV, TSV or xlsx file")
+    widget.add_argument("--x", action="append", metavar="COL", help="its x column; twice for a second x")
+    widget.add_argument("--y", metavar="COL", help="its y column")
+    widget.add_argument(
+        "--holdout",
+        metavar="none|FRACTION",
+        type=_share,
+        help=f"how much of it to hold back (default: its held_back column, else {_DEFAULT_HOLDOUT})",
+    )
+    widget.add_argument("--seed", type=int, metavar="N", help="picks the rows to hold back (default 0)")
+    widget.add_argument("--decimal", choices=(".", ","), help="its decimal mark, where that is ambiguous")
+    parser.add_argument_group("for the site").add_argument(
+        "--live", metavar="URL", help="link each widget to a live app at this address, such as app"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from polyplay.app.pages.output import write_folder, write_page
+
+    if args.data is None:
+        _forbid(args, _DATA_OPTIONS, "goes with --data")
+    if args.view == "site":
+        _forbid(args, _WIDGET_OPTIONS, "is for one widget, not for the site")
+        write_folder(args.output, _site_files(args.live))
+        print(f"Wrote {args.output}. Open {args.output / 'index.html'}.")
+    else:
+        _forbid(args, ("live",), "is for the site, not for one widget")
+        page = _widget_page(args)
+        write_page(args.output, page)
+        print(f"Wrote {args.output} ({len(page) / 1e6:.1f} MB).")
+
+
+def _site_files(live_url: str | None) -> Iterator[tuple[str, bytes]]:
+    from tqdm import tqdm
+
+    from polyplay.app.pages import site
+
+    for path, build in tqdm(site.files(live_url).items(), "Building", unit="file", leave=False):
+        yield path, build().encode()
+
+
+def _widget_page(args: argparse.Namespace) -> bytes:
+    from polyplay.app.pages.export import single_page
+    from polyplay.core import Refusal, hold_back
+    from polyplay.datasets.source import load
+
+    start = {}
+    for setting in args.set or ():
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise Refusal(f"--set takes DIAL=VALUE, such as degree=4, not “{setting}”.")
+        start[name.strip().lower()] = value
+    data = None
+    if args.data is not None:
+        data = load(
+            *(args.data, args.x or (), args.y, args.holdout, args.seed or 0),
+            decimal=args.decimal,
+            note=lambda sentence: print(sentence, file=sys.stderr),
+        )
+        if args.holdout is None and not data.held.any():
+            data = replace(data, held=hold_back(len(data), _DEFAULT_HOLDOUT, args.seed or 0))
+    hide = [name.strip().lower() for names in args.hide or () for name in names.split(",")]
+    page = single_page(args.view.lower(), start, hide, data, args.veil).encode()
+    if len(page) > _LARGEST_FILE:
+        raise Refusal(
+            f"That file would be {len(page) / 1e6:.1f} MB, past the limit of {_LARGEST_FILE / 1e6} MB. "
+            "Add --hide data to leave the other data sets out."
+        )
+    return page
+
+
+def _share(word: str) -> float:
+    try:
+        return 0.0 if word.lower() == "none" else float(word)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"use none or a fraction such as 0.3, not “{word}”") from None
+
+
+def _forbid(args: argparse.Namespace, options: tuple[str, ...], reason: str) -> None:
+    from polyplay.core import Refusal
+
+    for option in options:
+        if getattr(args, option) is not None and getattr(args, option) is not False:
+            raise Refusal(f"--{option} {reason}.")

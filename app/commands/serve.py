@@ -1,0 +1,87 @@
+"""Serve the lesson and open it in a browser.
+
+examples:
+  polyplay serve
+  polyplay serve --address 0.0.0.0      for a room on the same network
+  polyplay serve --prefix /course --no-browser
+"""
+
+import argparse
+import contextlib
+import errno
+import re
+import socket
+
+DEFAULT_MAX_LIVE = 300
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=5006, help="default 5006; 0 picks a free one")
+    parser.add_argument(
+        "--address", default="127.0.0.1", help="default 127.0.0.1, this computer alone; 0.0.0.0 lets a room in"
+    )
+    parser.add_argument("--prefix", default="", metavar="P", help="serve under this path, such as /course")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--max-live",
+        type=int,
+        default=DEFAULT_MAX_LIVE,
+        metavar="N",
+        help=f"most visitors in the live app at once (default {DEFAULT_MAX_LIVE}); prebuilt pages have no limit",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    import asyncio
+    import threading
+    import webbrowser
+
+    from polyplay.app.server.front import serve
+
+    prefix = f"/{args.prefix.strip('/')}".rstrip("/")
+    if not re.fullmatch(r"(/\w[\w.~-]*)*", prefix, re.ASCII):
+        raise _refusal(f"--prefix cannot be “{args.prefix}”. Use letters, digits, dashes and slashes.")
+    if args.max_live < 0:
+        raise _refusal(f"--max-live is a number of visitors, and cannot be {args.max_live}.")
+    sockets = _listen(args.address, args.port)
+    urls = [f"http://{host}:{sockets[0].getsockname()[1]}{prefix}/" for host in _hosts(args.address)]
+
+    def announce() -> None:
+        print(f"polyplay is at {' and '.join(urls)} (Ctrl+C stops it)", flush=True)
+        if not args.no_browser:
+            threading.Thread(target=webbrowser.open, args=(urls[0],), daemon=True).start()
+
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(serve(sockets, prefix, args.max_live, announce))
+
+
+def _listen(address: str, port: int) -> list[socket.socket]:
+    from tornado.netutil import bind_sockets
+
+    if not 0 <= port < 2**16:
+        raise _refusal(f"There is no port {port}. Use a number from 1 to 65535.")
+    try:
+        # A whole hall may knock in the same instant.
+        return bind_sockets(port, address, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise _refusal(f"Port {port} is in use. Stop what is on it, or choose another with --port.") from None
+        raise _refusal(f"Cannot listen on {address}, port {port}: {error.strerror}.") from None
+
+
+def _hosts(address: str) -> list[str]:
+    """The names to show. For a room, those that other machines can reach come first, so links work there."""
+    if address not in ("0.0.0.0", "::", ""):
+        return [f"[{address}]" if ":" in address else address]
+    import psutil
+
+    found = [entry for entries in psutil.net_if_addrs().values() for entry in entries]
+    outward = [entry.address for entry in found if entry.family == socket.AF_INET and address != "::"]
+    return [*(host for host in outward if not host.startswith(("127.", "169.254."))), "localhost"]
+
+
+def _refusal(message: str) -> Exception:
+    # The core brings numpy with it, which a good start does without.
+    from polyplay.core import Refusal
+
+    return Refusal(message)

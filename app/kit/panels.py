@@ -1,0 +1,49 @@
+"""Small charts side by side on one canvas: they share a y axis, fit a phone, and repaint as one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from polyplay.app.kit import shapes
+from polyplay.app.kit.axis import Axis
+from polyplay.app.kit.marks import Boxes, Labels
+from polyplay.app.kit.shapes import Floats, Frame
+
+_WIDTH = 0.94
+
+PANEL_MARKS = [Boxes("panels", "muted", alpha=0.07), Labels("panel_titles", "ink")]
+
+
+@dataclass(frozen=True)
+class Panels:
+    titles: Sequence[str]
+    across: Axis
+    """The x axis of each one."""
+    up: Axis
+
+    def at(self, panel: int, x: ArrayLike) -> Floats:
+        return panel + _WIDTH * (np.asarray(x, dtype=float) - self.across.low) / self.across.span
+
+    def everywhere(self, dots: Frame) -> Frame:
+        """The same dots in every panel."""
+        x = [self.at(panel, dots["x"]) for panel in range(len(self.titles))]
+        return shapes.dots(np.concatenate(x), np.tile(dots["y"], len(self.titles)))
+
+    def axis(self, ticks: int) -> Axis:
+        """The joint x axis, with up to this many ticks in each panel."""
+        own = list(zip(self.across.ticks, self.across.labels, strict=True))
+        shares = [(share + 0.5) / ticks for share in range(ticks)] if own else []
+        kept = dict(min(own, key=lambda pair: abs(pair[0] - self.across.at(share))) for share in shares)
+        places = [float(self.at(panel, tick)) for panel in range(len(self.titles)) for tick in kept]
+        labels = tuple(kept.values()) * len(self.titles)
+        return Axis(self.across.title, 0, len(self.titles) - 1 + _WIDTH, tuple(places), labels)
+
+    def frame(self) -> Frame:
+        """What PANEL_MARKS draws."""
+        left = np.arange(len(self.titles))
+        return {
+            "panels": shapes.boxes(left, left + _WIDTH, self.up.low, self.up.high),
+            "panel_titles": shapes.labels(left + _WIDTH / 2, self.up.high, self.titles, "top_center"),
+        }

@@ -1,0 +1,51 @@
+"""The Panel component that carries a page's questions to Python, and the answers back."""
+
+import asyncio
+import contextvars
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from panel.custom import JSComponent
+
+from polyplay.app.kit import progress
+from polyplay.app.live.visitor import Message, Visitor
+
+# Long jobs have threads of their own, so that one visitor's large file delays nobody's drag.
+_QUICK = ThreadPoolExecutor(4, "polyplay-quick")
+_LONG = ThreadPoolExecutor(4, "polyplay-long")
+_PROGRESS_EVERY = 0.15
+
+
+class Bridge(JSComponent):
+    _esm = "export function render({ model, view }) { polyplay.connect(model, view.model.document) }"
+
+    def __init__(self) -> None:
+        super().__init__(margin=0)  # type: ignore[no-untyped-call]
+        self._visitor = Visitor()
+
+    def close(self) -> None:
+        """Let go of any upload now, without waiting for the garbage collector to reach the session."""
+        self._visitor = Visitor()
+
+    async def _handle_msg(self, data: Message) -> None:  # type: ignore[override]
+        loop, spoke = asyncio.get_running_loop(), time.monotonic()
+        session = contextvars.copy_context()
+
+        def send(reply: dict[str, Any]) -> None:
+            # As one string, which Bokeh passes on without looking inside.
+            self.send_msg(json.dumps({"id": data["id"], **reply}))
+
+        def tell(share: float) -> None:
+            nonlocal spoke
+            if time.monotonic() - spoke > _PROGRESS_EVERY:
+                spoke = time.monotonic()
+                loop.call_soon_threadsafe(send, {"progress": share}, context=session)
+
+        def work() -> dict[str, Any]:
+            progress.listener.set(tell)
+            return self._visitor.answer(data)
+
+        pool = _QUICK if self._visitor.is_quick(data) else _LONG
+        send(await loop.run_in_executor(pool, contextvars.Context().run, work))

@@ -1,0 +1,40 @@
+"""One visitor's Panel session: the page that was asked for, with a bridge in it."""
+
+import jinja2
+import panel as pn
+from markupsafe import Markup
+
+from polyplay.app import widgets
+from polyplay.app.lesson.chapters import CHAPTERS
+from polyplay.app.live.bridge import Bridge
+from polyplay.app.pages import cache, site
+from polyplay.app.pages.deliveries import PANEL_SLOT
+
+_TEMPLATE = jinja2.Template(
+    "{{ before }}{{ bokeh_js }}"
+    '{% for root in roots %}<div id="{{ root.elementid }}"></div>{% endfor %}'
+    "{{ plot_script }}{{ after }}"
+)
+
+
+def open_session() -> None:
+    document = pn.state.curdoc
+    assert document is not None
+    path = f"live/{_page_asked_for()}.html"
+    before, _, after = cache.text(path, site.live_files()[path]).partition(PANEL_SLOT)
+    bridge = Bridge()
+    # Panel's Location would mirror the address, which the page keeps for itself.
+    bridge.server_doc(document, location=False)
+    document.template = _TEMPLATE
+    document.template_variables.update(before=Markup(before), after=Markup(after))
+    document.on_session_destroyed(lambda context: bridge.close())
+
+
+def _page_asked_for() -> str:
+    def argument(name: str) -> str:
+        given: bytes = pn.state.session_args.get(name, [b""])[0]
+        return given.decode(errors="replace").lower()
+
+    if argument("view") in widgets.NAMES:
+        return argument("view")
+    return next((chapter for chapter in CHAPTERS if chapter.key == argument("chapter")), CHAPTERS[0]).slug

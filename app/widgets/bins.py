@@ -1,0 +1,125 @@
+"""Indicator columns: one for each band, and a fit that is each band's mean."""
+
+import numpy as np
+import param
+
+from polyplay import core
+from polyplay.app import text
+from polyplay.app.kit import parts, shapes
+from polyplay.app.kit.dials import Dial
+from polyplay.app.kit.layout import Chart, Layout, Readout, Table
+from polyplay.app.kit.marks import DASHED, Boxes, Lines, Stems
+from polyplay.app.kit.scene import Scene, remembered
+from polyplay.app.kit.shapes import Floats, Frame
+from polyplay.app.kit.standard import data_dial, seed_dial
+from polyplay.app.kit.widget import Widget
+from polyplay.app.takeaway.model import Model
+
+_MOST = 12
+
+
+class Dials(param.Parameterized):
+    bins = Dial("Bins", range(1, _MOST + 1), 4)
+    placement = Dial(
+        "Placement", {"width": "Equal widths", "count": "Equal counts", "tree": "The tree’s cuts"}, control="menu"
+    )
+    data = data_dial()
+    seed = seed_dial()
+
+
+@remembered
+def tree_cuts(scene: Scene) -> tuple[list[float], dict[int, int]]:
+    """The cuts level by level, the most useful of each level first; and which counts complete a depth."""
+    cuts: list[float] = []
+    depths = {}
+    for depth in range(1, _MOST):
+        tree = core.fit_steps(*scene.training, depth)
+        below, above = np.array(tree.counts[:-1]), np.array(tree.counts[1:])
+        gains = np.diff(tree.levels) ** 2 * below * above / (below + above)
+        new = [cut for cut in tree.cuts[np.argsort(-gains, kind="stable")] if cut not in cuts]
+        if not new or len(cuts) >= _MOST:
+            break
+        cuts += new
+        depths[len(cuts)] = depth
+    return cuts, depths
+
+
+@remembered
+def cuts_for(scene: Scene, bins: int, placement: str) -> Floats:
+    if placement == "tree":
+        return np.sort(tree_cuts(scene)[0][: bins - 1])
+    return (core.equal_width_cuts if placement == "width" else core.equal_count_cuts)(scene.training[0], bins)
+
+
+def bands(scene: Scene, bins: int, placement: str) -> Frame:
+    """Drawn apart from the fit, so that an empty band can be seen when the fit is refused."""
+    cuts, up = cuts_for(scene, bins, placement), scene.y_axis
+    edges = np.concatenate([[scene.x_axis.low], cuts, [scene.x_axis.high]])
+    empty = np.bincount(core.band_of(scene.training[0], cuts), minlength=len(cuts) + 1) == 0
+    rows = scene.listed[scene.fitted[scene.listed]]
+    flags = core.indicator_columns(scene.x[rows], cuts).astype(int).T
+    starts = [scene.say_x(scene.round_x(cut)) for cut in cuts]
+    names = [f"below {starts[0]}", *(f"from {start}" for start in starts)] if starts else ["everyone"]
+    columns = [(name, list(map(str, column))) for name, column in zip(names, flags, strict=True)]
+    return {
+        "cuts": shapes.stems(cuts, up.low, up.high),
+        "empty": shapes.boxes(edges[:-1][empty], edges[1:][empty], up.low, up.high),
+        "columns": str(len(names)),
+        "indicators": shapes.table(
+            [(scene.data.x.label, [scene.say_x(x) for x in scene.x[rows]]), *columns],
+            [[], *(["chosen" if flag else "faint" for flag in column] for column in flags)],
+        ),
+    }
+
+
+def fit(scene: Scene, bins: int, placement: str) -> Frame:
+    steps = core.fit_bins(*scene.training, cuts_for(scene, bins, placement))
+    x, y = scene.staircase(steps)
+    return {
+        "means": shapes.lines(zip(x.reshape(-1, 2), y.reshape(-1, 2), strict=True)),
+        **parts.scores(*scene.scores(steps)),
+        "fewest": text.plain(min(steps.counts)),
+        "numbers": scene.table({"band’s mean": steps}),
+        "sentence": describe(scene, steps, placement),
+        **parts.note_on_held(scene, ""),
+    }
+
+
+def describe(scene: Scene, steps: core.StepFit, placement: str) -> str:
+    if len(steps.levels) == 1:
+        return f"One band is the intercept alone: every row is given the mean, {scene.say_y(steps.levels[0], True)}."
+    low, high = (scene.say_y(level, True) for level in steps.levels[[0, -1]])
+    depth = placement == "tree" and tree_cuts(scene)[1].get(len(steps.cuts))
+    return (
+        f"{len(steps.levels)} columns of 0s and 1s, one for each band. Least squares gives each band its mean: "
+        f"{low} in the first, {high} in the last."
+    ) + (f" This is exactly the tree of depth {depth}." if depth else "")
+
+
+WIDGET = Widget(
+    "bins",
+    "One column for each band",
+    Dials,
+    frames=[parts.rows, bands, fit],
+    layout=Layout(
+        stage=[
+            Chart(
+                "The rows, the cuts and each band’s mean",
+                [
+                    Boxes("empty", "rival", "empty band", alpha=0.15),
+                    Stems("cuts", "muted", width=1, dash=DASHED),
+                    Lines("means", "bins", "band’s mean", width=3.5),
+                    *parts.ROWS,
+                ],
+                "numbers",
+                probe="points",
+            )
+        ],
+        readouts=[*parts.SCORES, Readout("columns", "Columns"), Readout("fewest", "Smallest band")],
+        more=[Table("indicators", "The indicator columns of the fitted rows")],
+    ),
+    model=lambda scene, bins, placement: (
+        Model("bins", knots=tuple(cuts_for(scene, bins, placement).tolist())),
+        scene.one_column,
+    ),
+)

@@ -1,0 +1,260 @@
+"""One split is one noisy reading: every split, then k-fold and leave-one-out."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import param
+
+from polyplay import core, datasets
+from polyplay.app import text
+from polyplay.app.kit import axis, parts, progress, scoreboard, shapes
+from polyplay.app.kit.dials import Dial
+from polyplay.app.kit.layout import Chart, Layout, Readout, Text
+from polyplay.app.kit.marks import DASHED, Arrows, Boxes, Dots, Labels, Lines, Stems
+from polyplay.app.kit.scene import DEGREES, Scene, remembered
+from polyplay.app.kit.scoreboard import DEGREE_AXIS
+from polyplay.app.kit.shapes import Floats, Frame
+from polyplay.app.kit.standard import data_dial, degree_dial, seed_dial
+from polyplay.app.kit.widget import Widget
+
+_FOLDS = 5
+_METHODS = {"splits": "Every split", "kfold": f"{_FOLDS}-fold", "loo": "Leave one out"}
+_QUANTILES = {"5%": 0.05, "25%": 0.25, "median": 0.5, "75%": 0.75, "95%": 0.95}
+_CROWDS, _FRESH_ROWS = 300, 1000
+
+
+class Dials(param.Parameterized):
+    degree = degree_dial(10)
+    method = Dial("Method", _METHODS, control="menu")
+    data = data_dial("people", "crowd", "engel", "nile", "co2")
+    seed = seed_dial()
+
+
+@dataclass(frozen=True)
+class Spread:
+    """What is worth keeping of the scores of many splits."""
+
+    splits: str
+    wins: Floats
+    quantiles: dict[int, Floats]
+
+
+@remembered
+def spread(scene: Scene) -> Spread:
+    held = int(scene.held.sum()) or round(len(scene.x) / 3)
+    found = core.score_splits(scene.x, scene.y, held, DEGREES, progress=progress.report)
+    if not (found.winners >= 0).any():
+        raise core.Refusal("No split can be scored. Hold back at least two rows that differ in y.")
+    quantiles = {degree: found.quantiles(degree, list(_QUANTILES.values())) for degree in DEGREES}
+    which = f"all {len(found):,} ways" if found.complete else f"a random {len(found):,} of the ways"
+    return Spread(
+        f"{which} to hold back {held:,} of {len(scene.x):,}",
+        found.win_shares,
+        {degree: values for degree, values in quantiles.items() if values is not None},
+    )
+
+
+@remembered
+def validated(scene: Scene, method: str) -> core.CrossValidation:
+    if method == "kfold":
+        return core.k_fold(scene.x, scene.y, DEGREES, _FOLDS, progress=progress.report)
+    return core.leave_one_out_by_degree(scene.x, scene.y, DEGREES, progress=progress.report)
+
+
+@remembered
+def winners(scene: Scene) -> Frame:
+    wins, x = 100 * spread(scene).wins, np.array(DEGREES)
+    return {
+        "degree_axis": DEGREE_AXIS,
+        "win_axis": axis.between("splits won (%)", 0, 1.35 * wins.max(), 2),
+        "win_bars": shapes.boxes(x - 0.33, x + 0.33, 0, wins),
+        "win_table": shapes.table({"degree": list(map(str, x)), "wins": list(map(say_share, wins / 100))}),
+    }
+
+
+def say_share(share: float) -> str:
+    return "< 0.1%" if 0 < share < 0.0005 else text.percent(share)
+
+
+@remembered
+def readings(scene: Scene, method: str) -> Frame:
+    return every_split(scene) if method == "splits" else errors(scene, method)
+
+
+def every_split(scene: Scene) -> Frame:
+    quantiles = spread(scene).quantiles
+    x, (lowest, low, middle, high, highest) = np.array(list(quantiles)), np.array(list(quantiles.values())).T
+    up = scoreboard.score_axis(np.sort(middle)[-min(len(x), 4)], low.max(), room=4.5, title="score, held back")
+    own = scoreboard.known({degree: scene.sweep.held_score(degree) for degree in DEGREES})
+    columns = {
+        name: {degree: float(values[place]) for degree, values in quantiles.items()}
+        for place, name in enumerate(_QUANTILES)
+    }
+    return {
+        "reading_axis": up,
+        "whiskers": shapes.stems(x, up.clip(lowest), up.clip(highest)),
+        "middle_half": shapes.boxes(x - 0.28, x + 0.28, up.clip(low), up.clip(high)),
+        "medians": shapes.lines(([at - 0.28, at + 0.28], y) for at, y in zip(x, up.clip(middle), strict=True)),
+        "below": shapes.arrows(x, middle, DEGREE_AXIS, up, text.score, rows=0),
+        "this_split": shapes.dots(list(own), up.clip(list(own.values()))),
+        "readings": scoreboard.score_table("degree", {**columns, "this split": {d: own.get(d) for d in quantiles}}),
+    }
+
+
+def errors(scene: Scene, method: str) -> Frame:
+    found = validated(scene, method)
+    if found.best is None or found.choice is None:
+        raise core.Refusal("There are too few different rows to fit even a line with some left out.")
+    known = [row for row in zip(DEGREES, found.errors, found.standard_errors, strict=True) if row[1] is not None]
+    x, error, margin = np.array(known, dtype=float).T
+    limit, picked = (error + margin)[x == found.best][0], error[x == found.choice]
+    top = max(2.2 * limit, min(1.15 * (error + margin)[0], 8 * limit), 1e-12 * np.ptp(scene.y) ** 2) or 1
+    up = axis.between("mean squared miss", 0, top, 4)
+    return {
+        "reading_axis": up,
+        "margins": shapes.stems(x[error <= top], *(up.clip(error + side * margin)[error <= top] for side in (-1, 1))),
+        "errors": shapes.dots(x, up.clip(error)),
+        "limit": shapes.line([DEGREE_AXIS.low, DEGREE_AXIS.high], limit),
+        "pick": shapes.dots(found.choice, picked),
+        "below": shapes.arrows(x, error, DEGREE_AXIS, up, text.significant, rows=0),
+        "readings": shapes.table(
+            {
+                "degree": [text.plain(degree) for degree in x],
+                "mean squared miss": [scene.say_squares(value) for value in error],
+                "standard error": [scene.say_squares(value) for value in margin],
+            }
+        ),
+    }
+
+
+def chosen(scene: Scene, degree: int, method: str) -> Frame:
+    found, share = spread(scene), spread(scene).wins[degree - 1]
+    favourite = int(found.wins.argmax()) + 1
+    frame = {
+        "cursor": scoreboard.cursor(degree, readings(scene, method)["reading_axis"]),
+        "win_cursor": scoreboard.cursor(degree, winners(scene)["win_axis"]),
+        "win_label": shapes.labels(np.clip(degree, 1.3, 13.7), 100 * share, [say_share(share)]),
+        "wins": say_share(share),
+        "held_score": text.score(scene.sweep.held_score(degree)),
+    }
+    if method == "splits":
+        typical = found.quantiles[degree][2] if degree in found.quantiles else None
+        rival = f"; degree {favourite} wins {say_share(found.wins.max())}" if favourite != degree else ", the most"
+        sentence = f"Over {found.splits}, degree {degree} wins {say_share(share)}{rival}."
+        return {**frame, "reading": text.score(typical), "choice": str(favourite), "sentence": sentence}
+    result = validated(scene, method)
+    error = result.errors[degree - 1]
+    return {
+        **frame,
+        "reading": text.UNDEFINED if error is None else scene.say_squares(error),
+        "reading_label": "Mean miss²",
+        "choice": str(result.choice),
+        "sentence": f"With every row held back once, the error is lowest at degree {result.best}. The lowest "
+        f"degree within one standard error of that is {result.choice}.",
+    }
+
+
+def on_this_split(scene: Scene, degree: int) -> Frame:
+    """The curve behind the ring, and what it owes to held-back rows outside the fitted range."""
+    curve, seen = scene.sweep.fit(degree), scene.training[0]
+    outside = (scene.x < seen.min()) | (scene.x > seen.max())
+    marked, inside = scene.drawn[outside[scene.drawn]], scene.held & ~outside
+    held = scoreboard.known({each: scene.sweep.held_score(each) for each in DEGREES})
+    without = text.score(core.r_squared(scene.y[inside], curve(scene.x[inside])))
+    return {
+        **scene.curve("curve", curve),
+        "outside": shapes.dots(scene.x[marked], scene.y[marked]),
+        "numbers": scene.table({"fit": curve}),
+        "without": without,
+        "extrapolation": f"Held back beyond the fitted range: {scene.count(outside.sum())}. "
+        f"On the rest, degree {degree} reads {without}."
+        if outside.any()
+        else "No held-back row lies beyond the fitted range.",
+        **parts.note_on_held(
+            scene, f"On this one split the top score goes to degree {max(held, key=held.__getitem__, default=0)}."
+        ),
+    }
+
+
+@cache
+def optimism() -> Frame:
+    """How much the winning score of one split flatters its degree, where fresh people can be had."""
+    fresh, gaps = datasets.crowd(0, _FRESH_ROWS), []
+    for seed in range(1, _CROWDS + 1):
+        crowd = datasets.crowd(seed)
+        sweep = core.sweep(crowd.x.values, crowd.y.values, crowd.held, DEGREES)
+        held = scoreboard.known({degree: sweep.held_score(degree) for degree in DEGREES})
+        best = max(held, key=held.__getitem__)
+        gaps.append(held[best] - (core.r_squared(fresh.y.values, sweep.fit(best)(fresh.x.values)) or 0))
+    return {
+        "optimism": f"On {_CROWDS} generated crowds, the degree that won the split scored higher there than on "
+        f"{_FRESH_ROWS:,} fresh people {text.percent(np.mean(np.greater(gaps, 0)), 0)} of the time. The median "
+        f"gap is {text.score(float(np.median(gaps)))}, and the worst tenth exceed "
+        f"{text.score(float(np.quantile(gaps, 0.9)))}."
+    }
+
+
+WIDGET = Widget(
+    "luck",
+    "The luck of the split",
+    Dials,
+    frames=[parts.rows, winners, readings, chosen, on_this_split, optimism],
+    layout=Layout(
+        stage=[
+            Chart(
+                "Each degree’s held-back results by the chosen method",
+                [
+                    scoreboard.cursor_mark(),
+                    Stems("whiskers", "muted", "90% of splits"),
+                    Boxes("middle_half", "muted", "half", alpha=0.4),
+                    Lines("medians", "ink", "median"),
+                    Dots("this_split", "held", "this split", size=10),
+                    Lines("limit", "rival", "best + 1 standard error", width=1.5, dash=DASHED),
+                    Stems("margins", "muted"),
+                    Dots("errors", "ink"),
+                    Dots("pick", "rival", "pick", size=16, marker="diamond"),
+                    Arrows("below", "ink"),
+                ],
+                "readings",
+                x="degree_axis",
+                y="reading_axis",
+                weight=2,
+                x_title=False,
+            ),
+            Chart(
+                "The share of all splits that each degree wins",
+                [
+                    scoreboard.cursor_mark("win_cursor"),
+                    Boxes("win_bars", "curve", alpha=0.8),
+                    Labels("win_label", "ink"),
+                ],
+                "win_table",
+                x="degree_axis",
+                y="win_axis",
+                weight=1.25,
+            ),
+        ],
+        readouts=[
+            Readout("held_score", "On this split", "held"),
+            Readout("wins", "Splits that it wins"),
+            Readout("reading", "Median score"),
+            Readout("choice", "The method picks", "rival"),
+        ],
+        more=[
+            Chart(
+                "The curve on this split, with held-back rows beyond the fitted range marked",
+                [
+                    Dots("outside", "rival", "beyond the fitted range", size=24, alpha=0.3, secret=True),
+                    *parts.curve_marks(),
+                    *parts.ROWS,
+                ],
+                "numbers",
+                probe="points",
+            ),
+            Text("extrapolation", secret=True),
+            Text("optimism", "Selection optimism"),
+        ],
+    ),
+    model=parts.plain_polynomial,
+)

@@ -1,0 +1,166 @@
+"""A plane, powers alone and powers with their product, side by side: what an interaction buys."""
+
+from dataclasses import replace
+
+import numpy as np
+import param
+
+from polyplay import core, datasets
+from polyplay.app import text
+from polyplay.app.kit import axis, shapes
+from polyplay.app.kit.dials import Dial
+from polyplay.app.kit.layout import Chart, Layout, Readout, Table
+from polyplay.app.kit.marks import Arrows, Dots, Labels, Lines
+from polyplay.app.kit.panels import PANEL_MARKS, Panels
+from polyplay.app.kit.scene import Scene, remembered
+from polyplay.app.kit.shapes import Floats, Frame
+from polyplay.app.kit.standard import data_dial, seed_dial
+from polyplay.app.kit.widget import Widget
+from polyplay.app.takeaway.model import Model
+
+# The title, degree and products of each panel's fit.
+_FITS = {"plane": (1, False), "powers": (2, False), "with product": (2, True)}
+_NEAR = 0.1
+
+
+class Dials(param.Parameterized):
+    data = data_dial("builds", "people", "crowd")
+    correlation = Dial("Correlation", (0.0, 0.3, 0.6, 0.8, 0.9, 0.95, 0.99), when={"data": ["crowd"]})
+    seed = seed_dial()
+
+
+def chosen(scene: Scene, data: str, seed: int, correlation: float) -> Scene:
+    """Here a crowd has two measurements, and every row is fitted."""
+    return Scene(datasets.two_measure_crowd(seed, correlation)) if data == "crowd" else scene.whole
+
+
+def picture(scene: Scene, data: str, seed: int, correlation: float) -> Frame:
+    return three_fits(chosen(scene, data, seed, correlation), widest=chosen(scene, data, seed, 0.0))
+
+
+@remembered
+def three_fits(scene: Scene, widest: Scene) -> Frame:
+    first, second = scene.pair
+    table, names = np.column_stack([first.values, second.values]), [first.name, second.name]
+    fits = [
+        core.fit_polynomial(table, scene.y, degree, products=products, names=names)
+        for degree, products in _FITS.values()
+    ]
+    plane, powers, both = (core.squared_misses(scene.y, fit(table)) for fit in fits)
+    # A generated crowd's axes must hold still while its correlation changes.
+    generated = widest is not scene
+    reach = axis.around("", widest.pair[1].values, 0.2 if generated else 0.08)
+    across = axis.between(second.label, reach.low, reach.at(1.12), 8)
+    panels = Panels(list(_FITS), across, axis.around(scene.data.y.label, widest.y, 0.3 if generated else 0.2))
+    correlation = core.column_correlations(table)[0, 1]
+    return {
+        **panels.frame(),
+        "x_axis": panels.axis(2),
+        "y_axis": panels.up,
+        "fitted": panels.everywhere(shapes.dots(second.values[scene.drawn], scene.y[scene.drawn])),
+        **slices(scene, panels, fits),
+        "gains": gains(scene, fits),
+        **dict(zip(("plane", "powers", "both"), map(scene.say_squares, (plane, powers, both)), strict=True)),
+        "correlation": text.fixed(correlation, 4),
+        "credit": scene.credit,
+        "sentence": describe(scene, powers, both, correlation),
+    }
+
+
+def levels(scene: Scene) -> Floats:
+    """A low, a middle and a high value of the first measurement, each one that was seen."""
+    return np.unique(np.quantile(scene.x, [0.12, 0.5, 0.88], method="nearest"))
+
+
+def slices(scene: Scene, panels: Panels, fits: list[core.PolynomialFit]) -> Frame:
+    second, up = scene.pair[1].values, panels.up
+    faded, solid, far, ends = [], [], [], []
+    for level in levels(scene):
+        near = second[np.abs(scene.x - level) <= _NEAR * np.ptp(scene.x)]
+        for panel, fit in enumerate(fits):
+            for paths, seen in ((faded, second), (solid, near)):
+                grid = np.linspace(seen.min(), seen.max(), 30)
+                curve = fit(np.column_stack([np.full_like(grid, level), grid]))
+                paths.append((panels.at(panel, grid), up.clip(curve)))
+                far.append(shapes.peaks(panels.at(panel, grid), curve, up) if paths is faded else ([], []))
+        ends.append((solid[-1][0][-1], solid[-1][1][-1]))
+    x, y = np.array(ends).T
+    return {
+        "faded": shapes.lines(faded),
+        "solid": shapes.lines(solid),
+        "levels": shapes.labels(x + 0.015, y, [scene.say_x(level) for level in levels(scene)], "center_left"),
+        "far": shapes.arrows(*map(np.concatenate, zip(*far, strict=True)), panels.axis(2), up, scene.say_far),
+    }
+
+
+def gains(scene: Scene, fits: list[core.PolynomialFit]) -> Frame:
+    """What going from the lowest to the highest of the second measurement adds, at each level."""
+    second = scene.pair[1]
+    ends = second.values.min(), second.values.max()
+
+    def measured(level: float) -> str:
+        low, high = (scene.y[(scene.x == level) & (second.values == end)] for end in ends)
+        return scene.say_y(high.mean() - low.mean()) if len(low) and len(high) else "not seen"
+
+    def fitted(fit: core.PolynomialFit) -> list[str]:
+        return [scene.say_y(np.diff(fit([[level, end] for end in ends]))[0]) for level in levels(scene)]
+
+    heading = f"{second.name} {text.plain(ends[0])} → {text.plain(ends[1])}, at {scene.data.x.name}"
+    return shapes.table(
+        [
+            (heading, [scene.say_x(level, True) for level in levels(scene)]),
+            ("measured", [measured(level) for level in levels(scene)]),
+            *zip(_FITS, map(fitted, fits), strict=True),
+        ]
+    )
+
+
+def describe(scene: Scene, powers: float, both: float, correlation: float) -> str:
+    first, second = (column.name for column in scene.pair)
+    if powers <= 1e-20 * len(scene.y) * np.ptp(scene.y) ** 2:
+        return "The powers alone already miss nothing, so the product has nothing to add."
+    saving = 1 - both / powers
+    opening = (
+        f"Each curve holds {first} at the value beside it. With the product they need not be parallel, "
+        f"and the squared misses fall by {text.percent(saving, 0)}"
+    )
+    if abs(correlation) > 0.9 and saving < 0.5:
+        return f"{opening}: {first} and {second} move together, so their product nearly repeats {first}²."
+    return f"{opening}." if saving < 0.5 else f"{opening}: what {second} adds depends on {first}."
+
+
+def model(scene: Scene, data: str, seed: int, correlation: float) -> tuple[Model, datasets.Dataset]:
+    scene = chosen(scene, data, seed, correlation)
+    return Model("poly", degree=2), replace(scene.data, inputs=scene.pair)
+
+
+WIDGET = Widget(
+    "products",
+    "What a product adds",
+    Dials,
+    frames=[picture],
+    layout=Layout(
+        stage=[
+            Chart(
+                "Three fits against the second measurement, with a curve for three values of the first",
+                [
+                    *PANEL_MARKS,
+                    Lines("solid", "curve", "curve", width=2),
+                    Lines("faded", "curve", "no rows nearby", width=1.5, alpha=0.25),
+                    Dots("fitted", "fitted", size=7),
+                    Labels("levels", "ink"),
+                    Arrows("far", "muted"),
+                ],
+                "gains",
+            )
+        ],
+        readouts=[
+            Readout("plane", "Plane: Σ miss²"),
+            Readout("powers", "With powers"),
+            Readout("both", "With the product"),
+            Readout("correlation", "Correlation"),
+        ],
+        more=[Table("gains", "How much the second measurement adds")],
+    ),
+    model=model,
+)

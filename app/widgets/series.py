@@ -1,0 +1,170 @@
+"""Why powers can follow a smooth curve: a Taylor series beside least squares, and two bases for one fit."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import param
+
+from polyplay import core
+from polyplay.app import text
+from polyplay.app.kit import axis, parts, shapes
+from polyplay.app.kit.dials import Dial
+from polyplay.app.kit.layout import Aside, Chart, Layout, Readout, Row, Table, Text
+from polyplay.app.kit.marks import DASHED, Boxes, Dots, Lines
+from polyplay.app.kit.scene import DEGREES, Scene
+from polyplay.app.kit.shapes import Floats, Frame
+from polyplay.app.kit.standard import degree_dial
+from polyplay.app.kit.widget import Widget
+from polyplay.datasets import Column, Dataset
+
+_POINTS = 21
+_SPACINGS = {"even": core.even_points, "chebyshev": core.chebyshev_points}
+_BASES: dict[str, Callable[[Floats, int], Floats]] = {"powers": core.expand, "legendre": core.legendre_columns}
+_FINE = core.even_points(4001)
+_ORDERS = 5
+
+
+class Dials(param.Parameterized):
+    function = Dial("Function", {name: each.label for name, each in core.FUNCTIONS.items()}, control="menu")
+    degree = degree_dial(5)
+    basis = Dial("Basis", {"powers": "powers", "legendre": "Legendre"}, control="buttons")
+    spacing = Dial("Spacing", {"even": "even", "chebyshev": "Chebyshev"}, control="buttons")
+
+
+@cache
+def sampled(function: str, spacing: str) -> Scene:
+    truth, x = core.FUNCTIONS[function], _SPACINGS[spacing](_POINTS).round(6)
+    scene = Scene(Dataset("", (Column("x", x),), Column("y", truth(x)), np.zeros(_POINTS, bool), truth=truth))
+    scene.y_axis = axis.around("y", truth(_FINE), 0.35)
+    return scene
+
+
+def points(function: str, spacing: str) -> Frame:
+    scene, radius = sampled(function, spacing), core.FUNCTIONS[function].radius
+    zone = shapes.boxes(-radius, radius, scene.y_axis.low, scene.y_axis.high) if radius < 1 else None
+    return {**parts.rows(scene), **({"radius": zone} if zone else {})}
+
+
+def curves(function: str, degree: int, basis: str, spacing: str) -> Frame:
+    scene, truth, series = sampled(function, spacing), core.FUNCTIONS[function], core.taylor(function, degree)
+    weights = core.fit_columns(_BASES[basis](scene.x, degree), scene.y)
+
+    def fit(x: Floats) -> Floats:
+        return weights(_BASES[basis](x, degree))
+
+    by_series, by_fit = (text.significant(np.abs(curve(_FINE) - truth(_FINE)).max(), 3) for curve in (series, fit))
+    fate = f"diverges past ±{text.plain(truth.radius)}" if truth.radius < 1 else "is at its worst at the ends"
+    return {
+        **scene.curve("taylor", series),
+        **scene.curve("curve", fit),
+        "taylor_miss": by_series,
+        "fit_miss": by_fit,
+        "numbers": scene.table({"Taylor": series, "least squares": fit}),
+        "sentence": f"The Taylor series is exact at 0 and {fate}. Least squares of the same degree shares its "
+        f"misses among all {_POINTS} points, and draws the same curve from either basis.",
+    }
+
+
+def columns(degree: int, basis: str, spacing: str) -> Frame:
+    made, grid = _BASES[basis](_SPACINGS[spacing](_POINTS), degree), core.chebyshev_points(60)
+    correlations, numbers = core.column_correlations(made), list(map(str, range(1, degree + 1)))
+    row, column = np.indices(correlations.shape).reshape(2, -1) + 1
+    # Each square's area is the size of its correlation.
+    half = 0.46 * np.sqrt(np.abs(correlations.ravel()))
+    seen = half > 0.02
+    others = np.abs(correlations[~np.eye(degree, dtype=bool)])
+    return {
+        "column_axis": axis.between("the columns", -1.15, 1.15, 2),
+        "small_x_axis": axis.between("x", -1.05, 1.05, 2),
+        "matrix_x": axis.counting("column", DEGREES, 3),
+        "matrix_y": axis.counting("their correlations", DEGREES, 6),
+        "columns": shapes.lines((grid, values) for values in _BASES[basis](grid, degree).T),
+        "squares": shapes.boxes(*(edge[seen] for edge in (column - half, column + half, row - half, row + half))),
+        "condition": text.significant(core.condition_number(made, intercept=True), 3),
+        "correlation": text.fixed(others.max(), 4) if degree > 1 else "none",
+        "correlations": shapes.table(
+            [("column", numbers), *zip(numbers, [list(map(text.fixed, each)) for each in correlations], strict=True)]
+        ),
+        "values": shapes.table(
+            [
+                ("x", [text.fixed(x, 1) for x in core.even_points(5)]),
+                *zip(numbers, [list(map(text.fixed, c)) for c in _BASES[basis](core.even_points(5), degree).T], strict=True),
+            ]
+        ),
+    }
+
+
+def normal_equations(scene: Scene) -> Frame:
+    """The same people in several orders, which cannot change the true answer."""
+    (x, y), top = scene.training, DEGREES[-1]
+    orders = [np.random.default_rng(seed).permutation(len(x)) for seed in range(_ORDERS)]
+    fits = [core.fit_normal_equations(x[order], y[order], top) for order in orders]
+    fitted, held = zip(*map(scene.scores, [scene.sweep.fit(top), *fits]), strict=True)
+    return {
+        "warning": f"The textbook formula solves XᵀX b = Xᵀy. At degree {top} on the people, XᵀX has a condition "
+        f"number of about {text.scientific(fits[0].condition, 1)}, so its answer is mostly rounding: it changes when "
+        "the rows are shuffled, and from one computer to the next.",
+        "orders": shapes.table(
+            {
+                "method": ["QR, as everywhere else here", *(f"XᵀX, shuffle {n + 1}" for n in range(_ORDERS))],
+                "fitted": list(map(text.score, fitted)),
+                "held back": list(map(text.score, held)),
+            }
+        ),
+    }
+
+
+WIDGET = Widget(
+    "series",
+    "Why powers work",
+    Dials,
+    frames=[points, curves, columns, normal_equations],
+    layout=Layout(
+        stage=[
+            Chart(
+                "The function, its Taylor series and its least-squares fit",
+                [
+                    Boxes("radius", "rival", "series converges", alpha=0.08),
+                    Lines("truth", "muted", "function", width=7, alpha=0.25),
+                    *parts.curve_marks("taylor", "rival", "Taylor", DASHED),
+                    *parts.curve_marks(legend="least squares"),
+                    Dots("fitted", "fitted", size=7),
+                ],
+                "numbers",
+                weight=2.1,
+            ),
+            Row(
+                [
+                    Chart(
+                        "Each column of the basis against x",
+                        [Lines("columns", "fitted", width=1.25, alpha=0.6)],
+                        "values",
+                        x="small_x_axis",
+                        y="column_axis",
+                    ),
+                    Chart(
+                        "The correlation of each pair of columns, as the area of a square",
+                        [Boxes("squares", "fitted", alpha=0.8)],
+                        "correlations",
+                        x="matrix_x",
+                        y="matrix_y",
+                    ),
+                ],
+                weight=1.4,
+            ),
+        ],
+        readouts=[
+            Readout("taylor_miss", "Taylor, worst miss", "rival"),
+            Readout("fit_miss", "Fit, worst miss", "curve"),
+            Readout("correlation", "Top correlation", "fitted"),
+            Readout("condition", "Condition number", "fitted"),
+        ],
+        more=[
+            Aside(
+                "Aside: what the normal equations would do",
+                [Text("warning"), Table("orders", "Scores of the same fit, found in different ways")],
+            )
+        ],
+    ),
+)
