@@ -27,7 +27,7 @@ def _bump(x: NDArray[np.float64]) -> NDArray[np.float64]:
 
 # The title, the true curve and the standard deviation of the noise.
 _SHAPES: dict[str, tuple[str, Callable[[NDArray[np.float64]], NDArray[np.float64]], float]] = {
-    "smooth": ("A smooth curve", _smooth, 0.4),
+    "smooth": ("A smooth curve", _smooth, 0.25),
     "jump": ("A jump", _jump, 0.4),
     "bump": ("A local bump", _bump, 0.15),
 }
