@@ -45,7 +45,10 @@ def read_delimited(text: str, decimal: Mark | None) -> Sheet:
     except csv.Error:
         raise _open_quote() from None
     cells = cells.iloc[:, : len(header.cells)]
-    return Sheet(header, cells, _blank_rows(body, separator, cells), place, mark, separator, [])
+    # Two stray quotation marks look just like one cell of several lines, and swallow the rows between.
+    joined = body.count("\n") + 1 - len(cells) if '"' in body else 0
+    notes = [f"Quoted cells run over {joined:,} line breaks, which were not read as new rows."] * (joined > 0)
+    return Sheet(header, cells, _blank_rows(body, separator, cells), place, mark, separator, notes)
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[list[str], int]]:

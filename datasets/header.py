@@ -19,6 +19,7 @@ SEARCHED_ROWS = 2000
 _UNIT = re.compile(
     r"\(.*\)|\[.*\]|-*|[%$€£]|°[CF]?|[kcmµ]?[mgsl][²³23]?(/\w+[²³]?)?|[kM]?(W|J|N|Pa|Hz)|m?[VAL]|K"
     r"|in|ft|lbs?|oz|h|min|yrs?|years|days|ppm|mph|mol|USD|EUR|GBP"
+    r"|(kilo|centi|milli)?(met(re|er)|gram|lit(re|er)|second)s?|kilos|inches|feet|pounds|hours|minutes"
 )
 
 

@@ -15,6 +15,8 @@ from polyplay.datasets.numbers import column_numbers
 from polyplay.datasets.sheet import Sheet, check_length
 
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|summe|gesamt):?", re.IGNORECASE)
+# These are also names and codes, so they count only below one of the words above.
+_STATISTIC = re.compile(r"(n|count|min(imum)?|max(imum)?|s[de]|std?\.? ?(dev)?|variance):?", re.IGNORECASE)
 _LONGEST_FOOTER = 20
 
 
@@ -104,13 +106,16 @@ class Table:
 def _count_footer(cells: pd.DataFrame, numeric: frozenset[int]) -> int:
     """How many of the last rows are totals, or a lone remark such as a source."""
     last = cells.tail(_LONGEST_FOOTER).to_numpy(dtype=object)[::-1]
-    for count, row in enumerate(last):
+    footer = 0
+    for count, row in enumerate(last, start=1):
         filled = {index: shown for index, cell in enumerate(row) if not is_gap(shown := _shown(cell))}
-        total = any(_SUMMARY.fullmatch(cell) for cell in list(filled.values())[:1])
+        label = next(iter(filled.values()), "")
         remark = len(filled) == 1 and not any(map(is_number, filled.values())) and min(filled) <= min(numeric)
-        if not (total or remark):
-            return count
-    return 0
+        if _SUMMARY.fullmatch(label) or (remark and footer == count - 1):
+            footer = count
+        elif not _STATISTIC.fullmatch(label):
+            break
+    return footer
 
 
 def _shown(cell: object) -> str:

@@ -75,6 +75,7 @@ SAME = {
     "index column": ",size,cost\n0,1.5,10\n1,2,1200.5\n2,3.25,-3\n3,4,0.25\n",
     "text column": 'id,size,cost\n#1,1.5,10\n"a, b\nc",2,1200.5\nNA,3.25,-3\n,4,0.25\n',
     "totals": "id,size,cost\na,1.5,10\nb,2,1200.5\nc,3.25,-3\nd,4,0.25\nTotal,10.75,1207.75\n",
+    "statistics": "id,size,cost\na,1.5,10\nb,2,1200.5\nc,3.25,-3\nMax,4,0.25\nMean,2.7,302\nSD,1.1,599\n",
     "source line": CLEAN + "\nSource: our own count\n",
     "xlsx": workbook(ROWS),
     "xlsx with a title": workbook([["Costs"], [], *([None, *row] for row in ROWS)]),
@@ -112,6 +113,10 @@ def test_names_preview_and_units():
     assert table.dataset(["GRÖSSE"], "mass (column 3)").x.label == "Größe (cm)"
     with pytest.raises(Refusal, match="could mean any of"):
         table.dataset(["Größe"], "mass")
+
+
+def test_rows_swallowed_by_stray_quotes_are_reported():
+    assert "2 line breaks" in read('x,y,t\n1,2,"a\n3,4,b\n5,6,c"\n8,9,d\n').notes[0]
 
 
 LONG = "x,y\n" + "1.5,2\n" * 300
