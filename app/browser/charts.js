@@ -21,7 +21,7 @@ function restyled(json, dark, scale) {
     const grow = (size) => {
       if (Array.isArray(size)) return size.map(grow);
       if (typeof size === "string") return `${parseFloat(size) * scale}px`;
-      return key.startsWith("min_border") ? Math.round(size * scale) : size * scale;
+      return /^(min_border|major_label_standoff)/.test(key) ? Math.round(size * scale) : size * scale;
     };
     if (scale === 1 || !(SCALED.test(key) || key.endsWith("font_size"))) return value;
     if (value?.type === "value") return { ...value, value: grow(value.value) };

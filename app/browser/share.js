@@ -16,6 +16,8 @@ function attachShare(dialog) {
     field("snippet").value = frame.outerHTML;
     one(".if-own", dialog).hidden = !(live && widget.state.data === "own");
     one(".if-local", dialog).hidden = !/^(file:|https?:\/\/(localhost|127\.|\[::1\]))/.test(link);
+    // In a notebook the page has no address.
+    for (const part of all(".needs-address", dialog)) part.hidden ||= location.protocol === "about:";
     setText(status, "");
     const code = one("canvas", dialog);
     // The largest QR code holds 2,953 bytes.

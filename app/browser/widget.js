@@ -31,8 +31,10 @@ class WidgetView {
         if (target.tip) setText(one(".cell-tip", target.closest(".sheet")), target.tip);
       });
     }
-    // Whoever touches one dial may want the others, so their packs are fetched from then on.
-    element.addEventListener("input", () => setTimeout(() => this.supply.prefetch(), 1500), { once: true });
+    // Reaching for a choice of data leaves just enough time to fetch it, and spares everyone else.
+    for (const control of Object.values(this.controls).filter(({ dial }) => dial.paged)) {
+      for (const type of ["pointerenter", "focusin"]) control.element.addEventListener(type, () => this.supply.prefetch());
+    }
   }
 
   readAddress() {

@@ -56,6 +56,7 @@ def _axis(ticked: bool) -> models.LinearAxis:
         major_tick_in=0,
         major_tick_out=3,
         major_label_standoff=4,
+        major_label_policy=models.NoOverlap(min_distance=6 if ticked else 0),
         major_label_text_color=light("muted"),
         major_label_text_font=_FONT,
         major_label_text_font_size="12px",
@@ -93,7 +94,7 @@ def _glyphs(mark: Mark) -> list[models.Glyph]:
         case Labels():
             return [models.Text(padding=4, **words)]
         case Arrows():
-            backing: dict[str, Any] = {"background_fill_color": paper, "background_fill_alpha": 0.9, "padding": (2, 0)}
+            backing: dict[str, Any] = {"background_fill_color": paper, "background_fill_alpha": 0.9, "padding": 2}
             return [
                 models.Text(y_offset="y_offset", **backing, **words),
                 models.Scatter(marker=field("marker"), size=10, **fill),

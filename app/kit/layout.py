@@ -62,7 +62,7 @@ Block = Chart | Table | Text | Row | Aside
 class Readout:
     field: str
     label: str
-    """A frame can reword this, in a field named as `field` with `_label` after it."""
+    """A frame can reword this, in a field named as `field` with `_heading` after it."""
     colour: Colour = "ink"
     secret: bool = False
 

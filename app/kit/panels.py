@@ -1,6 +1,6 @@
 """Small charts side by side on one canvas: they share a y axis, fit a phone, and repaint as one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from polyplay.app.kit import shapes
 from polyplay.app.kit.axis import Axis
 from polyplay.app.kit.marks import Boxes, Labels
+from polyplay.app.kit.scene import Curve
 from polyplay.app.kit.shapes import Floats, Frame
 
 _WIDTH = 0.94
@@ -39,6 +40,12 @@ class Panels:
         places = [float(self.at(panel, tick)) for panel in range(len(self.titles)) for tick in kept]
         labels = tuple(kept.values()) * len(self.titles)
         return Axis(self.across.title, 0, len(self.titles) - 1 + _WIDTH, tuple(places), labels)
+
+    def arrows(self, curves: Iterable[tuple[int, Floats, Curve]], say: Callable[[float], str], rows: int) -> Frame:
+        """Where curves leave the frame, each given with its panel and its x."""
+        far = [(panel, *shapes.peaks(x, curve, self.up)) for panel, x, curve in curves]
+        x = np.concatenate([self.at(panel, x) for panel, x, _ in far])
+        return shapes.arrows(x, np.concatenate([y for _, _, y in far]), self.axis(1), self.up, say, rows)
 
     def frame(self) -> Frame:
         """What PANEL_MARKS draws."""

@@ -64,7 +64,7 @@ def misses(scene: Scene, curve: Curve) -> Frame:
         "miss_axis": up,
         **dots,
         **{name.replace("miss", "stems"): shapes.stems(dot["x"], 0, dot["y"]) for name, dot in dots.items()},
-        "miss_arrows": shapes.arrows(x, miss, scene.x_axis, up, scene.say_y),
+        "miss_arrows": shapes.arrows(x, miss, scene.x_axis, up, scene.say_y, rows=1),
         "numbers": numbers,
         "points": {**shapes.dots(x, y), **probe},
         "miss_points": {**shapes.dots(x, up.snap(miss)), **probe},

@@ -155,10 +155,9 @@ class Scene:
 
     def curve(self, field: str, curve: Curve, label_rows: int = 2) -> Frame:
         """A curve's line, and as `{field}_arrows` the places where it leaves the frame."""
-        y = curve(self.grid)
-        far = shapes.peaks(self.grid, y, self.y_axis)
+        far = shapes.peaks(self.grid, curve, self.y_axis)
         return {
-            field: shapes.smooth_line(self.grid, y, self.y_axis),
+            field: shapes.smooth_line(self.grid, curve(self.grid), self.y_axis),
             f"{field}_arrows": shapes.arrows(*far, self.x_axis, self.y_axis, self.say_far, label_rows),
         }
 

@@ -13,7 +13,7 @@ Frame = dict[str, Any]
 
 # Labels are placed for the narrowest chart, where a character takes this share of the width.
 _CHARACTER = 0.026
-_LINE_HEIGHT = 14
+_LINE_HEIGHT = 15
 
 
 def _floats(*columns: ArrayLike) -> list[Floats]:
@@ -88,12 +88,21 @@ def arrows(
     }
 
 
-def peaks(x: Floats, y: Floats, up: Axis) -> tuple[Floats, Floats]:
+def peaks(x: Floats, curve: Callable[[Floats], Floats], up: Axis) -> tuple[Floats, Floats]:
     """The farthest point of each stretch of a curve that leaves the frame."""
+    y = curve(x)
     side = (y > up.high).astype(int) - (y < up.low)
     stretches = np.split(np.arange(len(y)), np.flatnonzero(np.diff(side)) + 1)
-    far = [rows[np.argmax(y[rows] * side[rows[0]])] for rows in stretches if side[rows[0]]]
-    return x[far], y[far]
+    far = np.array([rows[np.argmax(y[rows] * side[rows[0]])] for rows in stretches if side[rows[0]]], int)
+    if not len(far):
+        return x[far], y[far]
+    # The value is written out, so the peak is hunted down between the points that are drawn.
+    low, high, each = x[np.maximum(far - 1, 0)], x[np.minimum(far + 1, len(x) - 1)], np.arange(len(far))
+    for _ in range(3):
+        finer = np.linspace(low, high, 65, axis=1)
+        best = (curve(finer.ravel()).reshape(finer.shape) * side[far, None]).argmax(axis=1)
+        low, high = finer[each, np.maximum(best - 1, 0)], finer[each, np.minimum(best + 1, 64)]
+    return finer[each, best], curve(finer[each, best])
 
 
 def table(

@@ -110,9 +110,8 @@ def chosen(scene: Scene, flexibility: int) -> Frame:
         frame[f"{name}_score"] = text.score(scores[name][flexibility])
         if curve := made.get(name):
             x, y = scene.staircase(curve) if isinstance(curve, core.StepFit) else (scene.grid, curve(scene.grid))
-            far = shapes.peaks(side_by_side.at(panel, x), y, side_by_side.up)
             frame[name] = shapes.line(side_by_side.at(panel, x), side_by_side.up.clip(y))
-            frame[f"{name}_far"] = shapes.arrows(*far, side_by_side.axis(1), side_by_side.up, scene.say_far, 0)
+            frame[f"{name}_far"] = side_by_side.arrows([(panel, scene.grid, curve)], scene.say_far, rows=0)
     ranked = sorted(
         ((score, name) for name, each in scores.items() if (score := each[flexibility]) is not None), reverse=True
     )

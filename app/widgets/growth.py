@@ -24,7 +24,7 @@ def grid(measurements: int, degree: int, rows: int) -> Frame:
     cells, marks = [], []
     for d in _DEGREES:
         counts = {p: core.count_columns(p, d) for p in _MEASUREMENTS}
-        cells.append((f"degree {d}", [f"{'× ' * (count >= rows)}{count:,}" for count in counts.values()]))
+        cells.append((str(d), [f"({count:,})" if count >= rows else f"{count:,}" for count in counts.values()]))
         marks.append(
             [
                 "barred" * (count >= rows) + " current" * ((p, d) == (measurements, degree))
@@ -33,7 +33,7 @@ def grid(measurements: int, degree: int, rows: int) -> Frame:
         )
     columns = core.count_columns(measurements, degree)
     return {
-        "grid": shapes.table([("measurements", list(map(str, _MEASUREMENTS))), *cells], [[], *marks]),
+        "grid": shapes.table([("degree →", list(map(str, _MEASUREMENTS))), *cells], [[], *marks]),
         "columns": text.plain(columns),
         "numbers": text.plain(columns + 1),
         "sentence": f"Degree {degree} in {text.count(measurements, 'measurement')} makes "
@@ -55,7 +55,7 @@ WIDGET = Widget(
     Dials,
     frames=[grid],
     layout=Layout(
-        stage=[Table("grid", "Columns made. × marks more numbers to find than there are rows")],
+        stage=[Table("grid", "Columns for 1 to 10 measurements; in brackets where rows run out")],
         readouts=[Readout("columns", "Columns"), Readout("numbers", "With the intercept")],
     ),
 )

@@ -148,7 +148,7 @@ def chosen(scene: Scene, degree: int, method: str) -> Frame:
     return {
         **frame,
         "reading": text.UNDEFINED if error is None else scene.say_squares(error),
-        "reading_label": "Mean miss²",
+        "reading_heading": "Mean miss²",
         "choice": str(result.choice),
         "sentence": f"With every row held back once, the error is lowest at degree {result.best}. The lowest "
         f"degree within one standard error of that is {result.choice}.",

@@ -12,7 +12,7 @@ from polyplay.app.kit.dials import Dial
 from polyplay.app.kit.layout import Chart, Layout, Readout, Table
 from polyplay.app.kit.marks import Arrows, Dots, Labels, Lines
 from polyplay.app.kit.panels import PANEL_MARKS, Panels
-from polyplay.app.kit.scene import Scene, remembered
+from polyplay.app.kit.scene import Curve, Scene, remembered
 from polyplay.app.kit.shapes import Floats, Frame
 from polyplay.app.kit.standard import data_dial, seed_dial
 from polyplay.app.kit.widget import Widget
@@ -50,7 +50,7 @@ def three_fits(scene: Scene, widest: Scene) -> Frame:
     # A generated crowd's axes must hold still while its correlation changes.
     generated = widest is not scene
     reach = axis.around("", widest.pair[1].values, 0.2 if generated else 0.08)
-    across = axis.between(second.label, reach.low, reach.at(1.12), 8)
+    across = axis.between(second.label, reach.low, reach.at(1.24), 8)
     panels = Panels(list(_FITS), across, axis.around(scene.data.y.label, widest.y, 0.3 if generated else 0.2))
     correlation = core.column_correlations(table)[0, 1]
     return {
@@ -72,24 +72,29 @@ def levels(scene: Scene) -> Floats:
     return np.unique(np.quantile(scene.x, [0.12, 0.5, 0.88], method="nearest"))
 
 
+def held_at(fit: core.PolynomialFit, level: float) -> Curve:
+    return lambda second: fit(np.column_stack([np.full_like(second, level), second]))
+
+
 def slices(scene: Scene, panels: Panels, fits: list[core.PolynomialFit]) -> Frame:
-    second, up = scene.pair[1].values, panels.up
-    faded, solid, far, ends = [], [], [], []
+    second = scene.pair[1].values
+    everywhere, nearby = [], []
     for level in levels(scene):
         near = second[np.abs(scene.x - level) <= _NEAR * np.ptp(scene.x)]
         for panel, fit in enumerate(fits):
-            for paths, seen in ((faded, second), (solid, near)):
-                grid = np.linspace(seen.min(), seen.max(), 30)
-                curve = fit(np.column_stack([np.full_like(grid, level), grid]))
-                paths.append((panels.at(panel, grid), up.clip(curve)))
-                far.append(shapes.peaks(panels.at(panel, grid), curve, up) if paths is faded else ([], []))
-        ends.append((solid[-1][0][-1], solid[-1][1][-1]))
-    x, y = np.array(ends).T
+            everywhere.append((panel, np.linspace(second.min(), second.max(), 30), held_at(fit, level)))
+            nearby.append((panel, np.linspace(near.min(), near.max(), 30), held_at(fit, level)))
+    faded, solid = (
+        [(panels.at(panel, x), panels.up.clip(curve(x))) for panel, x, curve in curves]
+        for curves in (everywhere, nearby)
+    )
+    x, y = np.array([(xs[-1], ys[-1]) for xs, ys in solid[len(fits) - 1 :: len(fits)]]).T
+    names = [scene.say_x(level) for level in levels(scene)]
     return {
         "faded": shapes.lines(faded),
         "solid": shapes.lines(solid),
-        "levels": shapes.labels(x + 0.015, y, [scene.say_x(level) for level in levels(scene)], "center_left"),
-        "far": shapes.arrows(*map(np.concatenate, zip(*far, strict=True)), panels.axis(2), up, scene.say_far),
+        "levels": shapes.labels(x + 0.015, panels.up.clip(y, -0.02), names, "center_left"),
+        "far": panels.arrows(everywhere, scene.say_far, rows=1),
     }
 
 

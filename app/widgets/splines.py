@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -80,7 +81,7 @@ def derivative_axis(scene: Scene, order: int) -> Axis:
     with suppress(core.Refusal):
         supple = spline(scene, settings(scene, 3, min(10, scene.fitted.sum() // 12), _NATURAL, "linear"))
         reach = max(reach / 2, 1.5 * np.abs(supple.derivative(scene.grid, order)).max())
-    return axis.between(_DERIVATIVES[order], -reach, reach, 3)
+    return axis.between(_DERIVATIVES[order], -reach, reach, 2)
 
 
 @remembered
@@ -131,7 +132,8 @@ def inside(scene: Scene, model: Model) -> Frame:
         # Where this derivative may jump, each band is a line of its own.
         breaks = np.cumsum([len(band) for band in bands[:-1]], dtype=int) if order > curve.continuity else []
         frame[name] = shapes.lines(zip(np.split(x, breaks), np.split(up.clip(y), breaks), strict=True))
-        frame[f"{name}_arrows"] = shapes.arrows(*shapes.peaks(x, y, up), across, up, short, 1 + (not order))
+        far = shapes.peaks(x, partial(curve.derivative, order=order), up)
+        frame[f"{name}_arrows"] = shapes.arrows(*far, across, up, short, rows=0 if order else 2)
     pieces, up = curve.pieces(x), background(scene)["piece_axis"]
     supports = [np.flatnonzero(piece) for piece in pieces.T]
     spans = [slice(max(rows[0] - 1, 0), rows[-1] + 2) if len(rows) else slice(0) for rows in supports]

@@ -1,6 +1,6 @@
 """Many crowds at the same heights: how far the fits are off on average, and how much they scatter."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import param
@@ -18,7 +18,7 @@ from polyplay.app.kit.standard import degree_dial, penalty_dial
 from polyplay.app.kit.widget import Widget
 from polyplay.datasets import true_weight
 
-_DRAWN, _MEASURED = 16, 400
+_DRAWN, _MEASURED = 12, 400
 _HEIGHTS = datasets.people().x
 _ACROSS = axis.around(_HEIGHTS.label, _HEIGHTS.values, 0.03, 7)
 _UP = axis.around("weight (kg)", true_weight(_HEIGHTS.values), 0.35)
@@ -71,16 +71,22 @@ def bars(penalty: float, rows: int, noise: float) -> Frame:
     }
 
 
-def fits(degree: int, penalty: float, rows: int, noise: float) -> Frame:
+@lru_cache(maxsize=1)
+def responses(degree: int, penalty: float, rows: int) -> tuple[Floats, core.PolynomialFit, Floats, Floats]:
+    """A fit is linear in y: the fit to the truth, plus the noise times the fit to the unit errors."""
     x, to_fit, fresh = crowds(rows)
     grid = x[0] + np.ptp(x) * (1 + core.chebyshev_points(2 if degree == 1 else 14 + 3 * degree)) / 2
-    weighed = true_weight(x) + noise * to_fit
-    drawn = core.fitted_curves(x, weighed[:_DRAWN], grid, degree, penalty)
+    wobbles = core.fitted_curves(x, to_fit, np.concatenate([grid, x]), degree, penalty)
     mean = core.fit_polynomial(x, true_weight(x), degree, penalty)
-    misses = true_weight(x) + noise * fresh - core.fitted_curves(x, weighed, x, degree, penalty)
-    measured, parts, ticks = np.square(misses).mean(axis=1), split(degree, penalty, rows, noise), np.array(_ACROSS.ticks)
+    return grid, mean, wobbles[:_DRAWN, : len(grid)], fresh - wobbles[:, len(grid) :]
+
+
+def fits(degree: int, penalty: float, rows: int, noise: float) -> Frame:
+    x, ticks, parts = crowds(rows)[0], np.array(_ACROSS.ticks), split(degree, penalty, rows, noise)
+    grid, mean, wobbles, unit_misses = responses(degree, penalty, rows)
+    measured = np.square(true_weight(x) - mean(x) + noise * unit_misses).mean(axis=1)
     return {
-        "fits": shapes.lines((grid, _UP.snap(curve)) for curve in drawn),
+        "fits": shapes.lines((grid, _UP.snap(curve)) for curve in mean(grid) + noise * wobbles),
         "mean": shapes.line(grid, _UP.clip(mean(grid))),
         "cursor": scoreboard.cursor(degree, error_axis(noise)),
         "bias": text.fixed(parts.bias_squared),

@@ -1,0 +1,76 @@
+"""Working a widget as a user does: by the names of its controls and the text on the page."""
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+
+DRAWN = """() => {
+  const widget = window.polyplay?.widgets[0];
+  return widget?.frame && !widget.busy && widget.charts.every((chart) => chart.view?.has_finished());
+}"""
+
+
+def drawn(page):
+    page.wait_for_function(DRAWN)
+    return page
+
+
+def connected(page):
+    page.wait_for_selector("html.connected")
+    return drawn(page)
+
+
+def slide(scope, name, value):
+    """Step by keyboard until the slider announces the value."""
+    slider = scope.get_by_role("slider", name=name, exact=True)
+    slider.press("Home")
+    for _ in range(20):
+        if slider.get_attribute("aria-valuetext") == str(value):
+            return
+        slider.press("ArrowRight")
+    raise AssertionError(f"{name} has no stop {value}")
+
+
+def readout(scope, label):
+    return scope.locator(f'.readouts > div:has(dt:text-is("{label}")) dd').first
+
+
+def fitted_score(scope):
+    return readout(scope, "Score (R²), fitted")
+
+
+def held_score(scope):
+    return readout(scope, "Score, held back")
+
+
+def plotted(page, field, chart=0):
+    """The columns that Bokeh has been given for one mark."""
+    return page.evaluate(
+        """([field, chart]) => {
+          const { renderers } = polyplay.widgets[0].charts[chart].view.model;
+          const { data } = renderers.find(({ name }) => name === field).data_source;
+          const plain = (value) => (typeof value === "object" ? Array.from(value, plain) : value);
+          return Object.fromEntries(Object.entries(data).map(([name, column]) => [name, plain(column)]));
+        }""",
+        [field, chart],
+    )
+
+
+def spot(page, x, y):
+    """Where a point of the main chart is on the screen."""
+    return page.evaluate(
+        """([x, y]) => {
+          const [chart] = polyplay.widgets[0].charts;
+          const [[left, top], box] = [chart.toPixels(x, y), chart.surface.getBoundingClientRect()];
+          return [box.left + left, box.top + top];
+        }""",
+        [x, y],
+    )
+
+
+def tells_the_story(scope):
+    expect(fitted_score(scope)).to_have_text("0.9620")
+    slide(scope, "Degree", 14)
+    expect(held_score(scope)).to_have_text("−43,736.00")
+    slide(scope, "Penalty", "0.001")
+    expect(held_score(scope)).to_have_text("0.9631")
