@@ -118,7 +118,7 @@ def _label_rows(rows: Sequence[Row], numeric: frozenset[int]) -> list[int]:
             continue
         if words and numbers:
             mixed.append(index)
-        elif words or (filled > 1 and pure[-1:] == [index - 1] and set("".join(row)) <= set("- ")):
+        elif words or (filled and pure[-1:] == [index - 1] and set("".join(row)) <= set("- ")):
             pure.append(index)
     # Below a row of pure words, a mix of words and numbers is data with a slip in it.
     widest = max((_count_names(rows[index], numeric) for index in pure), default=0)

@@ -73,13 +73,13 @@ def _evident_columns(
 ) -> tuple[Sequence[str], str]:
     """The order of the columns is no evidence: published tables often put y first."""
     given = {names[find_column(name, names)] for name in (x if y is None else [y])}
-    free = {folded(name): name for name in numeric if name not in given}
+    free = {folded(name): name for name in names if name not in given}
     pairs = [(across, up) for across, up in _EVIDENT_PAIRS if (x or across in free) and (y or up in free)]
-    if given and len(numeric) - len(given & set(numeric)) == 1:
-        (only,) = free.values()
-        return x or [only], y or only
     if pairs:
         return x or [free[pairs[0][0]]], y or free[pairs[0][1]]
+    left = [name for name in numeric if name not in given]
+    if given and len(left) == 1:
+        return x or left, y or left[0]
     if len(numeric) < 2:
         raise Refusal(
             f"A fit needs two columns of numbers, and this file has {len(numeric) or 'none'}. "

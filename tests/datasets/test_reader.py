@@ -67,6 +67,7 @@ SAME = {
     "separator line": "sep=;\n" + EUROPEAN,
     "code fence": f"```csv\n{CLEAN}```\n",
     "units": "size,cost\ncm,(€)\n" + BODY,
+    "dashes for units": "size,cost\n,-\n" + BODY,
     "group names": "Item,Item\n" + CLEAN,
     "blank rows": "\n\n" + CLEAN.replace("\n2,", "\n\n,\n  \n2,") + ",\n,\n\n",
     "trailing separators": CLEAN.replace("\n", ",\n"),

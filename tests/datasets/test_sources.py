@@ -116,6 +116,12 @@ def test_columns_are_chosen_for_the_user_only_when_evident(tmp_path, header, x, 
             load(str(path), x, y)
 
 
+def test_an_unreadable_y_is_not_passed_over_for_another_column(tmp_path):
+    (path := tmp_path / "three.csv").write_text("x,y,z\n1,(2),3\n4,(5),6\n")
+    with pytest.raises(Refusal, match=r"Line 2 has “\(2\)” in “y”"):
+        load(str(path), ["x"])
+
+
 @pytest.mark.parametrize(
     ("roster", "names"),
     [
