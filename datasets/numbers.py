@@ -86,7 +86,7 @@ def _cell_by_cell(
                 code,
                 "where the mark could be a decimal mark or a thousands separator. Save the file without "
                 "thousands separators and with other than three decimals, or say which mark is the decimal "
-                "one (--decimal point or --decimal comma).",
+                "one: under Decimal mark in the app, or with --decimal point or --decimal comma.",
             )
         value = to_number(digits, mark or ".")
         if value is None and is_number(digits):

@@ -2,7 +2,9 @@
 
 import functools
 import http.server
+import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -13,6 +15,8 @@ import urllib.error
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
+
+from websockets.sync.client import connect
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
@@ -99,7 +103,9 @@ def static_host(folder):
         def log_message(self, *args):
             pass
 
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Quiet, directory=folder)) as host:
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Quiet, directory=folder)
+    ) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
         yield f"http://localhost:{host.server_port}"
         host.shutdown()
@@ -110,3 +116,44 @@ def launch_chromium(playwright):
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     path = next(found, playwright.chromium.executable_path)
     return playwright.chromium.launch(executable_path=path) if Path(path).exists() else None
+
+
+class LiveVisitor:
+    """A live visitor without a browser, speaking Bokeh's protocol to the page's bridge."""
+
+    def __init__(self, socket):
+        self.socket, self.asked = socket, 0
+        self.receive()
+        self.send("PULL-DOC-REQ", {})
+        self.bridge = next(root["id"] for root in self.receive()["doc"]["roots"] if "ESM" in root["name"])
+
+    def send(self, kind, content):
+        for part in ({"msgid": str(self.asked), "msgtype": kind}, {}, content):
+            self.socket.send(json.dumps(part))
+
+    def receive(self):
+        return [json.loads(self.socket.recv(120)) for _ in range(3)][-1]
+
+    def ask(self, **message):
+        self.asked += 1
+        values = {"model": {"id": self.bridge}, "data": {**message, "id": self.asked}}
+        event = {"type": "event", "name": "data_event", "values": values}
+        values["data"] = {"type": "map", "entries": list(values["data"].items())}
+        self.send(
+            "PATCH-DOC", {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}]}
+        )
+        while True:
+            for sent in self.receive().get("events", []):
+                reply = json.loads(dict(sent["msg_data"]["values"]["entries"])["data"])
+                if "progress" not in reply:
+                    return reply
+
+
+@contextmanager
+def join_live(url, origin=None):
+    token = re.search(r'"token":\s*"(.*?)"', get(url + "/app?view=playground")[2].decode())[1]
+    origin = origin or "/".join(url.split("/")[:3])
+    with connect(
+        f"ws{url[4:]}/app/ws", origin=origin, subprotocols=["bokeh", token], max_size=None, open_timeout=120
+    ) as socket:
+        yield LiveVisitor(socket)

@@ -13,6 +13,7 @@ class OwnData {
     onAction(dialog, "paste", () => {
       this.attempt(() => this.inspect(new File([this.field("cells").value], "Pasted cells")));
     });
+    this.field("decimal").addEventListener("change", () => this.latest && this.attempt(() => this.reread(this.choice)));
     onAction(dialog, "use", () => this.attempt(() => this.adopt()));
     onAction(dialog, "forget", () => this.attempt(() => this.forget()));
     onAction(document, "own", () => dialog.showModal());
@@ -20,6 +21,10 @@ class OwnData {
 
   field(name) {
     return one(`[name="${name}"]`, this.dialog);
+  }
+
+  get choice() {
+    return Object.fromEntries(all("select", this.dialog).map(({ name, value }) => [name, value]));
   }
 
   get takers() {
@@ -32,10 +37,9 @@ class OwnData {
     if (!details) return;
     this.offer(details.title);
     this.ready = this.attempt(async () => {
-      const file = await keepsake.recall();
-      if (!file) return this.offer(null);
-      await this.send(file);
-      for (const [name, value] of Object.entries(details.choice)) this.field(name).value = value;
+      this.latest = await keepsake.recall();
+      if (!this.latest) return this.offer(null);
+      await this.reread(details.choice);
       await live.ask({ ask: "choose", ...details.choice });
     });
   }
@@ -53,19 +57,28 @@ class OwnData {
   async inspect(picked) {
     // An oversized message would close the socket without a word.
     if (picked.size > config.maxBytes) throw new Error(config.tooLarge);
-    const file = { name: picked.name, content: await picked.arrayBuffer() };
+    this.latest = { name: picked.name, content: await picked.arrayBuffer() };
     // Otherwise picking the same file again, after editing it, would do nothing.
     this.field("file").value = "";
-    await this.send(file);
+    await this.send(this.latest);
+  }
+
+  async reread(choice) {
+    this.field("decimal").value = choice.decimal;
+    await this.send(this.latest);
+    for (const [name, value] of Object.entries(choice)) {
+      if ([...this.field(name).options].some((option) => option.value === value)) this.field(name).value = value;
+    }
   }
 
   async send(file) {
     const size = file.content.byteLength;
+    const about = { ask: "upload", name: file.name, decimal: this.field("decimal").value };
     let reply;
     for (let start = 0; start < size || !reply; start += CHUNK) {
       Object.assign(this.bar, { hidden: false, value: start / (size + CHUNK) });
       const chunk = await base64(new Blob([file.content.slice(start, start + CHUNK)]));
-      reply = await live.ask({ ask: "upload", name: file.name, start, chunk, last: start + CHUNK >= size });
+      reply = await live.ask({ ...about, start, chunk, last: start + CHUNK >= size });
     }
     this.file = file;
     this.preview(reply);
@@ -82,7 +95,7 @@ class OwnData {
   }
 
   async adopt() {
-    const choice = Object.fromEntries(all("select", this.dialog).map(({ name, value }) => [name, value]));
+    const { choice } = this;
     const { title } = await live.ask({ ask: "choose", ...choice });
     this.chosen = true;
     this.offer(title);
@@ -100,7 +113,7 @@ class OwnData {
       if (widget.state.data === "own") widget.turn("data", widget.dials.data.default);
       widget.supply.forgetOwn();
     }
-    Object.assign(this, { chosen: false, file: null });
+    Object.assign(this, { chosen: false, file: null, latest: null });
     this.offer(null);
     one(".picked", this.dialog).hidden = true;
     await live.ask({ ask: "forget" });

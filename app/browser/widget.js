@@ -48,7 +48,6 @@ class WidgetView {
       if (value !== undefined) this.state[name] = value;
       else complaints.push(`${name} cannot be “${given}”, so it is at its default.`);
     }
-    if (!live) complaints.push(...this.dropUnbuilt());
     this.hidden = new Set(address.given(this, "hide")?.toLowerCase().split(",").filter(Boolean) ?? this.spec.hide);
     for (const name of this.hidden) {
       if (!(name in this.dials)) this.hidden.delete(name);
@@ -57,6 +56,7 @@ class WidgetView {
       }
     }
     this.veiled = this.spec.veils && (address.given(this, "veil") ?? this.spec.veil) === "1";
+    if (!live) complaints.push(...this.dropUnbuilt());
     this.opening = { state: { ...this.state }, veiled: this.veiled };
     this.showControls();
     return complaints;
@@ -191,7 +191,7 @@ class WidgetView {
   // Say what went wrong and go back to something that can be shown. Returns whether to try again.
   retreat(error) {
     this.gestures = [];
-    this.note(error.message);
+    this.remark(error.message);
     const culprit = error.dial;
     if (culprit && this.state[culprit] !== this.dials[culprit].default) {
       this.state[culprit] = this.dials[culprit].default;
@@ -233,6 +233,11 @@ class WidgetView {
     const bar = one("progress", this.element);
     bar.value = share;
     bar.hidden = share >= 1;
+  }
+
+  remark(words) {
+    const notes = one(".notes", this.element);
+    if (!notes.textContent.includes(words)) notes.append(`${words} `);
   }
 
   note(...parts) {

@@ -15,30 +15,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from polyplay.app.commands import data_options
+
 _LARGEST_FILE = 3_300_000
 _DEFAULT_HOLDOUT = 0.3
 _WIDGET_OPTIONS = ("set", "hide", "veil", "data")
-_DATA_OPTIONS = ("x", "y", "holdout", "seed", "decimal")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("view", metavar="VIEW", help="a widget's name, such as playground, or site")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the file, or for site the folder")
     widget = parser.add_argument_group("for one widget")
-    widget.add_argument("--set", action="append", metavar="DIAL=VALUE", help="where a dial starts; repeatable")
+    widget.add_argument(
+        "--set", action="append", metavar="DIAL=VALUE", help="where a dial starts; repeatable"
+    )
     widget.add_argument("--hide", action="append", metavar="DIAL", help="leave a dial out; repeatable")
     widget.add_argument("--veil", action="store_true", help="hide the held-back rows until Reveal is pressed")
     widget.add_argument("--data", metavar="FILE", help="your own CSV, TSV or xlsx file")
-    widget.add_argument("--x", action="append", metavar="COL", help="its x column; twice for a second x")
-    widget.add_argument("--y", metavar="COL", help="its y column")
-    widget.add_argument(
-        "--holdout",
-        metavar="none|FRACTION",
-        type=_share,
-        help=f"how much of it to hold back (default: its held_back column, else {_DEFAULT_HOLDOUT})",
-    )
-    widget.add_argument("--seed", type=int, metavar="N", help="picks the rows to hold back (default 0)")
-    widget.add_argument("--decimal", choices=(".", ","), help="its decimal mark, where that is ambiguous")
+    data_options.configure(parser, default_holdout=str(_DEFAULT_HOLDOUT))
     parser.add_argument_group("for the site").add_argument(
         "--live", metavar="URL", help="link each widget to a live app at this address, such as app"
     )
@@ -48,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     from polyplay.app.pages.output import write_folder, write_page
 
     if args.data is None:
-        _forbid(args, _DATA_OPTIONS, "goes with --data")
+        _forbid(args, data_options.NAMES, "goes with --data")
     if args.view == "site":
         _forbid(args, _WIDGET_OPTIONS, "is for one widget, not for the site")
         write_folder(args.output, _site_files(args.live))
@@ -72,7 +66,6 @@ def _site_files(live_url: str | None) -> Iterator[tuple[str, bytes]]:
 def _widget_page(args: argparse.Namespace) -> bytes:
     from polyplay.app.pages.export import single_page
     from polyplay.core import Refusal, hold_back
-    from polyplay.datasets.source import load
 
     start = {}
     for setting in args.set or ():
@@ -82,13 +75,9 @@ def _widget_page(args: argparse.Namespace) -> bytes:
         start[name.strip().lower()] = value
     data = None
     if args.data is not None:
-        data = load(
-            *(args.data, args.x or (), args.y, args.holdout, args.seed or 0),
-            decimal=args.decimal,
-            note=lambda sentence: print(sentence, file=sys.stderr),
-        )
+        data = data_options.load(args, lambda note: print(f"Note: {note}", file=sys.stderr))
         if args.holdout is None and not data.held.any():
-            data = replace(data, held=hold_back(len(data), _DEFAULT_HOLDOUT, args.seed or 0))
+            data = replace(data, held=hold_back(len(data), _DEFAULT_HOLDOUT))
     hide = [name.strip().lower() for names in args.hide or () for name in names.split(",")]
     page = single_page(args.view.lower(), start, hide, data, args.veil).encode()
     if len(page) > _LARGEST_FILE:
@@ -97,13 +86,6 @@ def _widget_page(args: argparse.Namespace) -> bytes:
             "Add --hide data to leave the other data sets out."
         )
     return page
-
-
-def _share(word: str) -> float:
-    try:
-        return 0.0 if word.lower() == "none" else float(word)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"use none or a fraction such as 0.3, not “{word}”") from None
 
 
 def _forbid(args: argparse.Namespace, options: tuple[str, ...], reason: str) -> None:

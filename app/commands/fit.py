@@ -13,6 +13,8 @@ import math
 import sys
 from typing import TYPE_CHECKING
 
+from polyplay.app.commands import data_options
+
 if TYPE_CHECKING:
     from polyplay.app.takeaway.model import Model
 
@@ -35,17 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "data", metavar="DATA", help="people, builds, nile, engel, co2, or a CSV, TSV or xlsx file"
     )
-    add = parser.add_argument_group("data").add_argument
-    add("--x", action="append", default=[], metavar="COL", help="a column to fit on; repeat it for more")
-    add("--y", metavar="COL", help="the column to predict")
-    add(
-        "--holdout",
-        type=_share,
-        metavar="none|FRACTION",
-        help="the share of rows to hold back at random (default: the data's own split, else none)",
-    )
-    add("--seed", type=int, metavar="N", help="picks the rows for --holdout FRACTION (default: 0)")
-    add("--decimal", choices=("point", "comma"), help="the file's decimal mark, where 1.234 is ambiguous")
+    data_options.configure(parser, default_holdout="none")
 
     add = parser.add_argument_group("model").add_argument
     add("--model", choices=("poly", "steps", "bins", "spline"), default="poly", help="(default: poly)")
@@ -83,21 +75,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from polyplay.app.takeaway.report import Report
     from polyplay.core import Refusal
-    from polyplay.datasets import load
 
     model = _model(args)
-    if args.seed is not None and not args.holdout:
-        raise Refusal("--seed picks the rows to hold back, so it needs --holdout FRACTION.")
     notes: list[str] = []
-    data = load(
-        args.data,
-        args.x,
-        args.y,
-        args.holdout,
-        args.seed or 0,
-        decimal=None if args.decimal is None else "." if args.decimal == "point" else ",",
-        note=notes.append,
-    )
+    data = data_options.load(args, notes.append)
     for point in args.at:
         if len(point) != len(data.inputs):
             names = ", ".join(column.name for column in data.inputs)
@@ -142,13 +123,3 @@ def _number(word: str) -> float:
 
 def _numbers(words: str) -> tuple[float, ...]:
     return tuple(map(_number, words.split(",")))
-
-
-def _share(word: str) -> float:
-    try:
-        share = 0.0 if word.lower() == "none" else float(word)
-    except ValueError:
-        share = math.nan
-    if not 0 <= share < 1:
-        raise argparse.ArgumentTypeError(f"'{word}' is neither none nor a fraction below 1, such as 0.3")
-    return share

@@ -18,7 +18,9 @@ DEFAULT_MAX_LIVE = 300
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=5006, help="default 5006; 0 picks a free one")
     parser.add_argument(
-        "--address", default="127.0.0.1", help="default 127.0.0.1, this computer alone; 0.0.0.0 lets a room in"
+        "--address",
+        default="127.0.0.1",
+        help="default 127.0.0.1, this computer alone; 0.0.0.0 lets a room in",
     )
     parser.add_argument("--prefix", default="", metavar="P", help="serve under this path, such as /course")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
@@ -65,7 +67,9 @@ def _listen(address: str, port: int) -> list[socket.socket]:
         return bind_sockets(port, address, backlog=2048)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise _refusal(f"Port {port} is in use. Stop what is on it, or choose another with --port.") from None
+            raise _refusal(
+                f"Port {port} is in use. Stop what is on it, or choose another with --port."
+            ) from None
         raise _refusal(f"Cannot listen on {address}, port {port}: {error.strerror}.") from None
 
 

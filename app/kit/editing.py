@@ -13,7 +13,9 @@ from polyplay.core import Refusal
 
 
 def edits_dial() -> Dial:
-    return Dial("Edits", {"": "none"}, control="none", reader=lambda word: spelling.spell(spelling.parse(word)))
+    return Dial(
+        "Edits", {"": "none"}, control="none", reader=lambda word: spelling.spell(spelling.parse(word))
+    )
 
 
 def handles(scene: Scene) -> Frame:

@@ -75,7 +75,11 @@ def _glyphs(mark: Mark) -> list[models.Glyph]:
     }
     match mark:
         case Dots() if mark.hollow:
-            ring: dict[str, Any] = {"line_color": colour, "line_alpha": mark.alpha, "line_width": mark.size / 4.5}
+            ring: dict[str, Any] = {
+                "line_color": colour,
+                "line_alpha": mark.alpha,
+                "line_width": mark.size / 4.5,
+            }
             return [models.Scatter(size=mark.size - 1, fill_color=paper, fill_alpha=0.8, **ring)]
         case Dots():
             return [models.Scatter(size=mark.size, marker=mark.marker, **fill)]
@@ -94,7 +98,11 @@ def _glyphs(mark: Mark) -> list[models.Glyph]:
         case Labels():
             return [models.Text(padding=4, **words)]
         case Arrows():
-            backing: dict[str, Any] = {"background_fill_color": paper, "background_fill_alpha": 0.9, "padding": 2}
+            backing: dict[str, Any] = {
+                "background_fill_color": paper,
+                "background_fill_alpha": 0.9,
+                "padding": 2,
+            }
             return [
                 models.Text(y_offset="y_offset", **backing, **words),
                 models.Scatter(marker=field("marker"), size=10, **fill),

@@ -41,7 +41,9 @@ class Panels:
         labels = tuple(kept.values()) * len(self.titles)
         return Axis(self.across.title, 0, len(self.titles) - 1 + _WIDTH, tuple(places), labels)
 
-    def arrows(self, curves: Iterable[tuple[int, Floats, Curve]], say: Callable[[float], str], rows: int) -> Frame:
+    def arrows(
+        self, curves: Iterable[tuple[int, Floats, Curve]], say: Callable[[float], str], rows: int
+    ) -> Frame:
         """Where curves leave the frame, each given with its panel and its x."""
         far = [(panel, *shapes.peaks(x, curve, self.up)) for panel, x, curve in curves]
         x = np.concatenate([self.at(panel, x) for panel, x, _ in far])

@@ -30,7 +30,9 @@ SCORES = [
 ]
 
 
-def curve_marks(field: str = "curve", colour: Colour = "curve", legend: str = "", dash: tuple[int, ...] = ()) -> list[Mark]:
+def curve_marks(
+    field: str = "curve", colour: Colour = "curve", legend: str = "", dash: tuple[int, ...] = ()
+) -> list[Mark]:
     """The marks for what `Scene.curve` gives."""
     return [Lines(field, colour, legend, dash=dash), Arrows(f"{field}_arrows", colour)]
 
@@ -96,7 +98,9 @@ def note_on_held(scene: Scene, sentence: str) -> Frame:
 
 
 def shape_name(degree: int) -> str:
-    return {1: "the straight line", 2: "the parabola", 3: "the cubic"}.get(degree, f"the degree-{degree} curve")
+    return {1: "the straight line", 2: "the parabola", 3: "the cubic"}.get(
+        degree, f"the degree-{degree} curve"
+    )
 
 
 @remembered

@@ -64,9 +64,16 @@ class _Canvas:
                 ring = f"a{radius} {radius} 0 1 0 .01 0z"
                 spots = zip(self.x(data["x"]), self.y(data["y"]), strict=True)
                 path = "".join(f"M{x} {y - radius:.1f}{ring}" for x, y in spots)
-                yield shape.format(path, _paint("paper") if mark.hollow else colour, colour, 2, mark.alpha, "")
+                yield shape.format(
+                    path, _paint("paper") if mark.hollow else colour, colour, 2, mark.alpha, ""
+                )
             case Boxes():
-                sides = self.x(data["left"]), self.x(data["right"]), self.y(data["bottom"]), self.y(data["top"])
+                sides = (
+                    self.x(data["left"]),
+                    self.x(data["right"]),
+                    self.y(data["bottom"]),
+                    self.y(data["top"]),
+                )
                 path = "".join("M{0} {2}H{1}V{3}H{0}z".format(*box) for box in zip(*sides, strict=True))
                 yield shape.format(path, colour, "none", 0, mark.alpha, "")
             case Lines() | Stems():

@@ -67,9 +67,7 @@ def _sets(name: str, dials: Mapping[str, object]) -> Markup:
     return Markup('data-sets="{}" data-dials="{}"').format(name, json.dumps(_state(name, dials)))
 
 
-def _question(
-    prompt: str, choices: list[str], name: str, caller: Callable[[], str], **dials: Any
-) -> Markup:
+def _question(prompt: str, choices: list[str], name: str, caller: Callable[[], str], **dials: Any) -> Markup:
     """The right choice starts with an asterisk."""
     option = Markup('<label class="check"><input type="radio" name="{}"{}><span>{}</span></label>')
     options = [option.format(prompt, " data-right" * c.startswith("*"), c.lstrip("*")) for c in choices]
@@ -85,12 +83,16 @@ def _contents(links: Prebuilt) -> Markup:
     items = [
         Markup("<li>{}<div>{}</div></li>").format(
             anchor.format(links.chapter(chapter), chapter.title),
-            Markup().join(anchor.format(links.widget(name), widgets.load(name).title) for name in chapter.widgets),
+            Markup().join(
+                anchor.format(links.widget(name), widgets.load(name).title) for name in chapter.widgets
+            ),
         )
         for chapter in CHAPTERS
         if chapter.number
     ]
-    return Markup('<nav class="contents" aria-label="Contents"><ol>{}</ol></nav>').format(Markup().join(items))
+    return Markup('<nav class="contents" aria-label="Contents"><ol>{}</ol></nav>').format(
+        Markup().join(items)
+    )
 
 
 def _inline(source: str) -> Markup:

@@ -35,7 +35,7 @@ class Bridge(JSComponent):
 
         def send(reply: dict[str, Any]) -> None:
             # As one string, which Bokeh passes on without looking inside.
-            self.send_msg(json.dumps({"id": data["id"], **reply}))
+            self._send_msg(json.dumps({"id": data["id"], **reply}))
 
         def tell(share: float) -> None:
             nonlocal spoke

@@ -39,7 +39,7 @@ class Upload:
         if not message["last"] and len(self._received) <= MAX_BYTES:
             return {}
         content, self._received = bytes(self._received), bytearray()
-        table = read_table(content, message["name"])
+        table = read_table(content, message["name"], message["decimal"] or None)
         if len(table.numeric_names) < 2:
             raise Refusal(
                 f"A fit needs two columns of numbers, and this has {len(table.numeric_names) or 'none'}. "

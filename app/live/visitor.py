@@ -63,7 +63,9 @@ class Visitor:
         widget, scene = self._open(message)
         state, changes = message["state"], {}
         if message.get("gesture") and widget.act:
-            changes = widget.call(widget.act, widget.read(state), scene, gesture=Gesture(**message["gesture"]))
+            changes = widget.call(
+                widget.act, widget.read(state), scene, gesture=Gesture(**message["gesture"])
+            )
         state = {**state, **changes}
         return {"pins": state, "pack": pack(widget, state, self._upload.scene), "changes": changes}
 

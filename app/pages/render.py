@@ -33,7 +33,9 @@ def widget_page(name: str, delivery: Prebuilt) -> str:
 
 def chapter_page(chapter: Chapter, delivery: Prebuilt) -> str:
     shown = [widgets.load(name) for name in chapter.widgets]
-    body = prose.render(chapter, {each.name: _widget_html(each, delivery, level=2) for each in shown}, delivery)
+    body = prose.render(
+        chapter, {each.name: _widget_html(each, delivery, level=2) for each in shown}, delivery
+    )
     neighbours = [
         (direction, other.title, delivery.chapter(other))
         for direction, other in _around(CHAPTERS, chapter).items()
@@ -124,7 +126,10 @@ def _widget_config(widget: Widget, delivery: Prebuilt, first: bool) -> dict[str,
         "veil": spell(delivery.veil),
         "ownTitle": delivery.own and delivery.own.data.title,
         "charts": [
-            {"figure": figure_json(chart), **{key: getattr(chart, key) for key in ("x", "y", "probe", "handles")}}
+            {
+                "figure": figure_json(chart),
+                **{key: getattr(chart, key) for key in ("x", "y", "probe", "handles")},
+            }
             for chart in widget.layout.charts
         ],
         "packs": delivery.packs(widget, first),
@@ -144,7 +149,10 @@ def _template(name: str) -> jinja2.Template:
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("polyplay.app.pages"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.PackageLoader("polyplay.app.pages"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals["zip"] = zip

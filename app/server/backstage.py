@@ -25,7 +25,9 @@ class Backstage:
         if not (self._port and self._process and self._process.is_alive()):
             context = multiprocessing.get_context("spawn")
             receiver, sender = context.Pipe(duplex=False)
-            self._process = context.Process(target=processes.serve_live, args=(self.prefix, sender), daemon=True)
+            self._process = context.Process(
+                target=processes.serve_live, args=(self.prefix, sender), daemon=True
+            )
             self._process.start()
             sender.close()
             self._port = asyncio.get_running_loop().run_in_executor(None, receiver.recv)

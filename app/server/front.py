@@ -20,7 +20,9 @@ from polyplay.app.server.shelf import Shelf
 _HEAD_START = 2.5
 
 
-async def serve(sockets: list[socket.socket], prefix: str, capacity: int, on_ready: Callable[[], None]) -> None:
+async def serve(
+    sockets: list[socket.socket], prefix: str, capacity: int, on_ready: Callable[[], None]
+) -> None:
     """Serve until cancelled. The prefix is empty, or starts with a slash and ends without one."""
     logging.getLogger("tornado.access").disabled = True
     shelf, backstage = Shelf(), Backstage(prefix, capacity)

@@ -33,7 +33,9 @@ class RelayHandler(Handler):
         """Panel's answer, gzipped, and its type."""
         url = f"http://{await self.backstage.host()}{uri}"
         try:
-            response: HTTPResponse = await AsyncHTTPClient().fetch(url, connect_timeout=120, request_timeout=120)
+            response: HTTPResponse = await AsyncHTTPClient().fetch(
+                url, connect_timeout=120, request_timeout=120
+            )
         except (HTTPClientError, OSError) as error:
             raise HTTPError(404 if getattr(error, "code", None) in (403, 404) else 502) from None
         return await asyncio.to_thread(gzip.compress, response.body, 5), response.headers["Content-Type"]

@@ -21,7 +21,9 @@ _MOST = 12
 class Dials(param.Parameterized):
     bins = Dial("Bins", range(1, _MOST + 1), 4)
     placement = Dial(
-        "Placement", {"width": "Equal widths", "count": "Equal counts", "tree": "The tree’s cuts"}, control="menu"
+        "Placement",
+        {"width": "Equal widths", "count": "Equal counts", "tree": "The tree’s cuts"},
+        control="menu",
     )
     data = data_dial()
     seed = seed_dial()

@@ -92,7 +92,10 @@ def board(scene: Scene) -> Frame:
     return {
         **frame,
         **side_by_side.frame(),
-        **{name: side_by_side.everywhere(shapes.dots(d["x"][::every], d["y"][::every])) for name, d in rows.items()},
+        **{
+            name: side_by_side.everywhere(shapes.dots(d["x"][::every], d["y"][::every]))
+            for name, d in rows.items()
+        },
         "freedom_axis": _FREEDOM_AXIS,
         "score_axis": score_axis(scene),
         "x_axis": side_by_side.axis(2 if max(map(len, scene.x_axis.labels)) < 3 else 1),
@@ -109,11 +112,14 @@ def chosen(scene: Scene, flexibility: int) -> Frame:
     for panel, name in enumerate(scores):
         frame[f"{name}_score"] = text.score(scores[name][flexibility])
         if curve := made.get(name):
-            x, y = scene.staircase(curve) if isinstance(curve, core.StepFit) else (scene.grid, curve(scene.grid))
+            x, y = (
+                scene.staircase(curve) if isinstance(curve, core.StepFit) else (scene.grid, curve(scene.grid))
+            )
             frame[name] = shapes.line(side_by_side.at(panel, x), side_by_side.up.clip(y))
             frame[f"{name}_far"] = side_by_side.arrows([(panel, scene.grid, curve)], scene.say_far, rows=0)
     ranked = sorted(
-        ((score, name) for name, each in scores.items() if (score := each[flexibility]) is not None), reverse=True
+        ((score, name) for name, each in scores.items() if (score := each[flexibility]) is not None),
+        reverse=True,
     )
     missing = [name for name in scores if name not in made]
     return {
@@ -156,7 +162,9 @@ WIDGET = Widget(
                     *(
                         mark
                         for name, colour, marker in _FAMILIES
-                        for mark in scoreboard.trace_marks(f"{name}_scores", colour, name, marker, secret=True)
+                        for mark in scoreboard.trace_marks(
+                            f"{name}_scores", colour, name, marker, secret=True
+                        )
                     ),
                 ],
                 "scores",

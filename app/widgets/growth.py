@@ -24,7 +24,9 @@ def grid(measurements: int, degree: int, rows: int) -> Frame:
     cells, marks = [], []
     for d in _DEGREES:
         counts = {p: core.count_columns(p, d) for p in _MEASUREMENTS}
-        cells.append((str(d), [f"({count:,})" if count >= rows else f"{count:,}" for count in counts.values()]))
+        cells.append(
+            (str(d), [f"({count:,})" if count >= rows else f"{count:,}" for count in counts.values()])
+        )
         marks.append(
             [
                 "barred" * (count >= rows) + " current" * ((p, d) == (measurements, degree))

@@ -85,7 +85,9 @@ def readings(scene: Scene, method: str) -> Frame:
 def every_split(scene: Scene) -> Frame:
     quantiles = spread(scene).quantiles
     x, (lowest, low, middle, high, highest) = np.array(list(quantiles)), np.array(list(quantiles.values())).T
-    up = scoreboard.score_axis(np.sort(middle)[-min(len(x), 4)], low.max(), room=4.5, title="score, held back")
+    up = scoreboard.score_axis(
+        np.sort(middle)[-min(len(x), 4)], low.max(), room=4.5, title="score, held back"
+    )
     own = scoreboard.known({degree: scene.sweep.held_score(degree) for degree in DEGREES})
     columns = {
         name: {degree: float(values[place]) for degree, values in quantiles.items()}
@@ -95,10 +97,14 @@ def every_split(scene: Scene) -> Frame:
         "reading_axis": up,
         "whiskers": shapes.stems(x, up.clip(lowest), up.clip(highest)),
         "middle_half": shapes.boxes(x - 0.28, x + 0.28, up.clip(low), up.clip(high)),
-        "medians": shapes.lines(([at - 0.28, at + 0.28], y) for at, y in zip(x, up.clip(middle), strict=True)),
+        "medians": shapes.lines(
+            ([at - 0.28, at + 0.28], y) for at, y in zip(x, up.clip(middle), strict=True)
+        ),
         "below": shapes.arrows(x, middle, DEGREE_AXIS, up, text.score, rows=0),
         "this_split": shapes.dots(list(own), up.clip(list(own.values()))),
-        "readings": scoreboard.score_table("degree", {**columns, "this split": {d: own.get(d) for d in quantiles}}),
+        "readings": scoreboard.score_table(
+            "degree", {**columns, "this split": {d: own.get(d) for d in quantiles}}
+        ),
     }
 
 
@@ -106,14 +112,18 @@ def errors(scene: Scene, method: str) -> Frame:
     found = validated(scene, method)
     if found.best is None or found.choice is None:
         raise core.Refusal("There are too few different rows to fit even a line with some left out.")
-    known = [row for row in zip(DEGREES, found.errors, found.standard_errors, strict=True) if row[1] is not None]
+    known = [
+        row for row in zip(DEGREES, found.errors, found.standard_errors, strict=True) if row[1] is not None
+    ]
     x, error, margin = np.array(known, dtype=float).T
     limit, picked = (error + margin)[x == found.best][0], error[x == found.choice]
     top = max(2.2 * limit, min(1.15 * (error + margin)[0], 8 * limit), 1e-12 * np.ptp(scene.y) ** 2) or 1
     up = axis.between("mean squared miss", 0, top, 4)
     return {
         "reading_axis": up,
-        "margins": shapes.stems(x[error <= top], *(up.clip(error + side * margin)[error <= top] for side in (-1, 1))),
+        "margins": shapes.stems(
+            x[error <= top], *(up.clip(error + side * margin)[error <= top] for side in (-1, 1))
+        ),
         "errors": shapes.dots(x, up.clip(error)),
         "limit": shapes.line([DEGREE_AXIS.low, DEGREE_AXIS.high], limit),
         "pick": shapes.dots(found.choice, picked),
@@ -140,7 +150,11 @@ def chosen(scene: Scene, degree: int, method: str) -> Frame:
     }
     if method == "splits":
         typical = found.quantiles[degree][2] if degree in found.quantiles else None
-        rival = f"; degree {favourite} wins {say_share(found.wins.max())}" if favourite != degree else ", the most"
+        rival = (
+            f"; degree {favourite} wins {say_share(found.wins.max())}"
+            if favourite != degree
+            else ", the most"
+        )
         sentence = f"Over {found.splits}, degree {degree} wins {say_share(share)}{rival}."
         return {**frame, "reading": text.score(typical), "choice": str(favourite), "sentence": sentence}
     result = validated(scene, method)
@@ -172,7 +186,8 @@ def on_this_split(scene: Scene, degree: int) -> Frame:
         if outside.any()
         else "No held-back row lies beyond the fitted range.",
         **parts.note_on_held(
-            scene, f"On this one split the top score goes to degree {max(held, key=held.__getitem__, default=0)}."
+            scene,
+            f"On this one split the top score goes to degree {max(held, key=held.__getitem__, default=0)}.",
         ),
     }
 

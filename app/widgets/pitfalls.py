@@ -52,14 +52,22 @@ def attempt(scene: Scene, degree: int, story: str, *extra: Column) -> Frame:
     except core.Refusal as refusal:
         return {**frame, "score": "refused", "refusal": f"{story} {refusal}"}
     score = text.score(scene.scores(fit)[0])
-    return {**frame, **scene.curve("curve", fit), "numbers": scene.table({"fit": fit}), "score": score, "sentence": story}
+    return {
+        **frame,
+        **scene.curve("curve", fit),
+        "numbers": scene.table({"fit": fit}),
+        "score": score,
+        "sentence": story,
+    }
 
 
 def binary(degree: int) -> Frame:
     pulse = column("pulse", [71, 75, 78, 82, 56, 60, 63, 67], "per minute")
     scene = made_up(column("runner", [0] * 4 + [1] * 4), pulse, [0, 1])
     if degree == 1:
-        return attempt(scene, degree, "A 0/1 column alone is fine: the line joins the means of the two groups.")
+        return attempt(
+            scene, degree, "A 0/1 column alone is fine: the line joins the means of the two groups."
+        )
     return attempt(scene, degree, "0² is 0 and 1² is 1, so every power is the same column again.")
 
 
@@ -86,7 +94,9 @@ def codes(degree: int) -> Frame:
 
 def fold(degree: int) -> Frame:
     x = np.arange(-3.0, 4.0)
-    scene = made_up(column("tilt", x, "degrees"), column("drift", [-5.8, -4.3, -1.7, 0.4, 2.1, 4.4, 6.9], "cm"), x)
+    scene = made_up(
+        column("tilt", x, "degrees"), column("drift", [-5.8, -4.3, -1.7, 0.4, 2.1, 4.4, 6.9], "cm"), x
+    )
     alone = core.fit_columns(x**degree, scene.y)
     low, high = (scene.say_y(value, True) for value in alone(x[[0, -1]] ** degree))
     story = (
@@ -115,7 +125,10 @@ def beyond(degree: int) -> Frame:
     scene = Scene(datasets.people()).whole
     low, high = scene.x.min(), scene.x.max()
     scene.grid = np.linspace(*_FAR_HEIGHTS, 241)
-    scene.x_axis, scene.y_axis = axis.between("height (cm)", *_FAR_HEIGHTS), axis.between("weight (kg)", -100, 250)
+    scene.x_axis, scene.y_axis = (
+        axis.between("height (cm)", *_FAR_HEIGHTS),
+        axis.between("weight (kg)", -100, 250),
+    )
     fit = core.fit_polynomial(scene.x, scene.y, degree)
 
     def top_power(x: Floats) -> Floats:
@@ -128,7 +141,9 @@ def beyond(degree: int) -> Frame:
     )
     return {
         **attempt(scene, degree, story),
-        "unseen": shapes.boxes([_FAR_HEIGHTS[0], high], [low, _FAR_HEIGHTS[1]], scene.y_axis.low, scene.y_axis.high),
+        "unseen": shapes.boxes(
+            [_FAR_HEIGHTS[0], high], [low, _FAR_HEIGHTS[1]], scene.y_axis.low, scene.y_axis.high
+        ),
         "top_power": shapes.line(scene.grid, scene.y_axis.clip(fit.weights[0] + top_power(scene.grid))),
     }
 

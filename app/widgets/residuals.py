@@ -50,12 +50,16 @@ def shading(scene: Scene, runs: core.Runs) -> Frame:
         first, last, side = np.array([(run.first, run.last, run.side) for run in chosen]).T
         return shapes.boxes(scene.x[first] - pad, scene.x[last] + pad, 0, side * up.high)
 
-    middle = np.clip(scene.x[[longest.first, longest.last]].mean(), scene.x_axis.at(0.15), scene.x_axis.at(0.85))
+    middle = np.clip(
+        scene.x[[longest.first, longest.last]].mean(), scene.x_axis.at(0.15), scene.x_axis.at(0.85)
+    )
     anchor = "top_center" if longest.side > 0 else "bottom_center"
     return {
         **({"run_bands": band(runs.runs)} if len(scene.x) <= DRAWN_ROWS else {}),
         "longest_band": band((longest,)),
-        "longest_label": shapes.labels(middle, longest.side * up.high, [f"{longest.length:,} in a row"], anchor),
+        "longest_label": shapes.labels(
+            middle, longest.side * up.high, [f"{longest.length:,} in a row"], anchor
+        ),
     }
 
 
@@ -88,7 +92,9 @@ def describe(scene: Scene, runs: core.Runs) -> str:
     if not (run := runs.longest):
         return "Every miss is zero but for rounding, so there are no runs."
     reach = f"{scene.say_x(scene.x[run.first])} to {scene.say_x(scene.x[run.last], True)}"
-    longest = f"The longest run is {scene.count(run.length)}, {reach}, {'above' if run.side > 0 else 'below'} it."
+    longest = (
+        f"The longest run is {scene.count(run.length)}, {reach}, {'above' if run.side > 0 else 'below'} it."
+    )
     if runs.chance is None:
         return f"{longest} No miss is on the other side."
     often = "less than 0.1%" if runs.chance < 0.001 else text.share(runs.chance)

@@ -20,7 +20,10 @@ from polyplay.datasets import Column, Dataset
 
 _POINTS = 21
 _SPACINGS = {"even": core.even_points, "chebyshev": core.chebyshev_points}
-_BASES: dict[str, Callable[[Floats, int], Floats]] = {"powers": core.expand, "legendre": core.legendre_columns}
+_BASES: dict[str, Callable[[Floats, int], Floats]] = {
+    "powers": core.expand,
+    "legendre": core.legendre_columns,
+}
 _FINE = core.even_points(4001)
 _ORDERS = 5
 
@@ -53,7 +56,9 @@ def curves(function: str, degree: int, basis: str, spacing: str) -> Frame:
     def fit(x: Floats) -> Floats:
         return weights(_BASES[basis](x, degree))
 
-    by_series, by_fit = (text.significant(np.abs(curve(_FINE) - truth(_FINE)).max(), 3) for curve in (series, fit))
+    by_series, by_fit = (
+        text.significant(np.abs(curve(_FINE) - truth(_FINE)).max(), 3) for curve in (series, fit)
+    )
     fate = f"diverges past ±{text.plain(truth.radius)}" if truth.radius < 1 else "is at its worst at the ends"
     return {
         **scene.curve("taylor", series),
@@ -80,16 +85,25 @@ def columns(degree: int, basis: str, spacing: str) -> Frame:
         "matrix_x": axis.counting("column", DEGREES, 3),
         "matrix_y": axis.counting("their correlations", DEGREES, 6),
         "columns": shapes.lines((grid, values) for values in _BASES[basis](grid, degree).T),
-        "squares": shapes.boxes(*(edge[seen] for edge in (column - half, column + half, row - half, row + half))),
+        "squares": shapes.boxes(
+            *(edge[seen] for edge in (column - half, column + half, row - half, row + half))
+        ),
         "condition": text.significant(core.condition_number(made, intercept=True), 3),
         "correlation": text.fixed(others.max(), 4) if degree > 1 else "none",
         "correlations": shapes.table(
-            [("column", numbers), *zip(numbers, [list(map(text.fixed, each)) for each in correlations], strict=True)]
+            [
+                ("column", numbers),
+                *zip(numbers, [list(map(text.fixed, each)) for each in correlations], strict=True),
+            ]
         ),
         "values": shapes.table(
             [
                 ("x", [text.fixed(x, 1) for x in core.even_points(5)]),
-                *zip(numbers, [list(map(text.fixed, c)) for c in _BASES[basis](core.even_points(5), degree).T], strict=True),
+                *zip(
+                    numbers,
+                    [list(map(text.fixed, c)) for c in _BASES[basis](core.even_points(5), degree).T],
+                    strict=True,
+                ),
             ]
         ),
     }

@@ -140,7 +140,9 @@ def inside(scene: Scene, model: Model) -> Frame:
     constraints = core.count_constraints(len(model.knots), curve.degree, curve.continuity, model.natural)
     return {
         **frame,
-        "pieces": shapes.lines((x[span], up.snap(piece[span])) for span, piece in zip(spans, pieces.T, strict=True)),
+        "pieces": shapes.lines(
+            (x[span], up.snap(piece[span])) for span, piece in zip(spans, pieces.T, strict=True)
+        ),
         "total": shapes.line(x, up.snap(curve(x))),
         "weights": shapes.table(
             {
@@ -165,7 +167,10 @@ def outside(scene: Scene, model: Model) -> Frame:
             [
                 (roomy.x_axis.title, roomy.x_axis.labels),
                 ("fit", [scene.say_y(y) for y in curve(ticks)]),
-                *((name, list(map(short, curve.derivative(ticks, order)))) for order, name in _DERIVATIVES.items()),
+                *(
+                    (name, list(map(short, curve.derivative(ticks, order))))
+                    for order, name in _DERIVATIVES.items()
+                ),
             ]
         ),
     }
@@ -179,7 +184,9 @@ def band_grids(curve: core.SplineFit) -> list[Floats]:
     """Each stops just short of its upper knot, which belongs to the next band."""
     edges, width = [curve.low, *curve.knots, curve.high], curve.high - curve.low
     return [
-        np.linspace(low, high - 1e-6 * (high - low), 2 + (curve.degree > 1) * (7 + int(70 * (high - low) / width)))
+        np.linspace(
+            low, high - 1e-6 * (high - low), 2 + (curve.degree > 1) * (7 + int(70 * (high - low) / width))
+        )
         for low, high in pairwise(edges)
     ]
 
@@ -187,11 +194,15 @@ def band_grids(curve: core.SplineFit) -> list[Floats]:
 def describe(model: Model) -> str:
     degree, smooth, knots = model.degree or 0, model.continuity or 0, len(model.knots)
     pieces = text.count(knots + 1, _PIECES[degree])
-    joins = ("free to jump", "joined", "with matching slopes", "with matching slope and curvature")[smooth + 1]
+    joins = ("free to jump", "joined", "with matching slopes", "with matching slope and curvature")[
+        smooth + 1
+    ]
     ends = ", and no curvature at the ends" * model.natural
     taken = core.count_constraints(knots, degree, smooth, model.natural)
     count = f"{knots + 1} × {degree + 1} numbers less {text.count(taken, 'constraint')}"
-    name = f" This is {'a natural' if model.natural else 'an'} order-{degree + 1} spline." * (smooth == degree - 1)
+    name = f" This is {'a natural' if model.natural else 'an'} order-{degree + 1} spline." * (
+        smooth == degree - 1
+    )
     where = f", {joins} at {'the knot' if knots == 1 else 'each knot'}" * (knots > 0)
     return f"{pieces}{where}{ends}: {count} leaves {(knots + 1) * (degree + 1) - taken}.{name}"
 

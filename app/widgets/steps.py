@@ -44,7 +44,11 @@ def score_axis(scene: Scene) -> axis.Axis:
 
 def boards(scene: Scene) -> Frame:
     by_degree, by_depth = held_scores(scene)
-    degrees, depths, up = axis.counting("degree", DEGREES, 2), axis.counting("depth", _DEPTHS), score_axis(scene)
+    degrees, depths, up = (
+        axis.counting("degree", DEGREES, 2),
+        axis.counting("depth", _DEPTHS),
+        score_axis(scene),
+    )
     (curve_best, curve_worst), (steps_best, steps_worst) = ends(by_degree, "degree"), ends(by_depth, "depth")
     return {
         "degree_axis": degrees,

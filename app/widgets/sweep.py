@@ -43,7 +43,9 @@ def weights(scene: Scene, degree: int, penalty: float) -> Floats:
 def weight_axis(scene: Scene) -> Axis:
     natural = float(np.log10(np.ptp(scene.y) or 1))
     largest = [np.abs(weights(scene, d, 0.0)).max() for d in DEGREES if not scene.sweep.refusal(d)]
-    return axis.powers_of_ten("size of each weight", natural - 4, np.log10(max([10**natural, *largest])) + 0.5)
+    return axis.powers_of_ten(
+        "size of each weight", natural - 4, np.log10(max([10**natural, *largest])) + 0.5
+    )
 
 
 def lines(scene: Scene, penalty: float) -> Frame:
@@ -61,13 +63,19 @@ def lines(scene: Scene, penalty: float) -> Frame:
 
 
 def plain(scene: Scene, degree: int) -> Frame:
-    return {**scene.curve("curve", scene.sweep.fit(degree), label_rows=0), **sizes(scene, "plain", degree, 0.0)}
+    return {
+        **scene.curve("curve", scene.sweep.fit(degree), label_rows=0),
+        **sizes(scene, "plain", degree, 0.0),
+    }
 
 
 def ridge(scene: Scene, degree: int, penalty: float) -> Frame:
     if not penalty:
         return {}
-    return {**scene.curve("ridge", scene.sweep.fit(degree, penalty), label_rows=0), **sizes(scene, "ridge", degree, penalty)}
+    return {
+        **scene.curve("ridge", scene.sweep.fit(degree, penalty), label_rows=0),
+        **sizes(scene, "ridge", degree, penalty),
+    }
 
 
 def sizes(scene: Scene, field: str, degree: int, penalty: float) -> Frame:
@@ -133,7 +141,9 @@ WIDGET = Widget(
                 [
                     scoreboard.cursor_mark(),
                     *scoreboard.trace_marks("on_fitted", "fitted", "fitted"),
-                    *scoreboard.trace_marks("on_penalised", "ridge", "held back, with penalty", "diamond", True),
+                    *scoreboard.trace_marks(
+                        "on_penalised", "ridge", "held back, with penalty", "diamond", True
+                    ),
                     *scoreboard.trace_marks("on_held", "held", "held back"),
                 ],
                 "scores",

@@ -27,7 +27,9 @@ def examples(scene: Scene) -> Floats:
     spans = np.where(np.ptp(table, axis=0) > 0, np.ptp(table, axis=0), 1)
     shares = (table - table.min(axis=0)) / spans
     corners = [np.square(shares - corner).sum(axis=1).argmin() for corner in np.ndindex(2, 2)]
-    newcomer = [edits.rounded(value, 20 * span) for value, span in zip(table.mean(axis=0), spans, strict=True)]
+    newcomer = [
+        edits.rounded(value, 20 * span) for value, span in zip(table.mean(axis=0), spans, strict=True)
+    ]
     return np.vstack([table[list(dict.fromkeys(corners))], newcomer])
 
 
@@ -64,7 +66,10 @@ def incomplete(scene: Scene) -> Frame:
         answer = str(core.fit_polynomial(table, scene.y, 1, 1.0, names=names)(examples(scene)[-1, :1]))
     except core.Refusal as refusal:
         answer = str(refusal)
-    return {"incomplete": f"A newcomer with no {names[1]} is refused: “{answer}”", "credit": scene.data.credit}
+    return {
+        "incomplete": f"A newcomer with no {names[1]} is refused: “{answer}”",
+        "credit": scene.data.credit,
+    }
 
 
 WIDGET = Widget(

@@ -83,7 +83,9 @@ def rows(scene: Scene, unit: str) -> Frame:
 def columns(scene: Scene, unit: str, degree: int, scale: str) -> Frame:
     sizes, powers = column_sizes(scene, unit, scale)[:degree], np.arange(1, degree + 1)
     everywhere = np.concatenate([column_sizes(scene, each, "none")[:degree] for each in _DIVISORS])
-    up = axis.powers_of_ten("largest entry", min(0, everywhere.min()) - 0.5, max(*everywhere, *sizes, 1) + 0.5)
+    up = axis.powers_of_ten(
+        "largest entry", min(0, everywhere.min()) - 0.5, max(*everywhere, *sizes, 1) + 0.5
+    )
     return {
         "power_axis": axis.counting("power", range(1, degree + 1), 1 + degree // 8),
         "size_axis": up,
@@ -124,7 +126,8 @@ def weights(scene: Scene, unit: str, degree: int, penalty: float, scale: str) ->
             {
                 "power": list(map(str, powers)),
                 "largest entry": [
-                    text.significant(10 ** min(size, 300)) for size in column_sizes(scene, unit, scale)[:degree]
+                    text.significant(10 ** min(size, 300))
+                    for size in column_sizes(scene, unit, scale)[:degree]
                 ],
                 **{
                     name: [text.significant(weight) for weight in sweep.fit(degree, amount).weights[1:]]
@@ -140,7 +143,9 @@ def describe(scene: Scene, unit: str, penalty: float, scale: str, score: str, ot
     if not penalty:
         return f"With no penalty the weights absorb the unit: {here} and {there} give the very same curve."
     if scale == "standard":
-        return f"Standardised first, {here} and {there} give the same columns, so the penalty treats them alike."
+        return (
+            f"Standardised first, {here} and {there} give the same columns, so the penalty treats them alike."
+        )
     return (
         f"The same penalty scores {score} in {here} and {other} in {there}, because it charges for the size of "
         "the weights. The plain curve and the steps do not notice the unit."
@@ -178,7 +183,10 @@ WIDGET = Widget(
                     ),
                     Chart(
                         "The size of each weight, on a log scale",
-                        [Dots("plain_weights", "curve"), Dots("ridge_weights", "ridge", marker="diamond", size=11)],
+                        [
+                            Dots("plain_weights", "curve"),
+                            Dots("ridge_weights", "ridge", marker="diamond", size=11),
+                        ],
                         "weights",
                         x="power_axis",
                         y="weight_axis",

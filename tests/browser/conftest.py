@@ -48,6 +48,8 @@ def is_local(url):
 def from_npm():
     def find(name):
         folder = ROOT / "tests" / "node_modules" / name
-        return folder if folder.exists() else pytest.skip(f"No {name}. Install npm, then run make test again.")
+        return (
+            folder if folder.exists() else pytest.skip(f"No {name}. Install npm, then run make test again.")
+        )
 
     return find

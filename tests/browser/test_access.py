@@ -60,7 +60,12 @@ def test_the_live_page_and_its_panels(server, visit, audit):
             page.get_by_role("button", name="Read cells").click()
         expect(page.locator("dialog[open] :is(.picked, .choices)")).to_be_visible()
         audit(page)
-        assert page.evaluate("(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)(document.querySelector('dialog[open]'))") == 0
+        assert (
+            page.evaluate(
+                "(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)(document.querySelector('dialog[open]'))"
+            )
+            == 0
+        )
         page.keyboard.press("Escape")
 
 
@@ -89,5 +94,7 @@ def test_tab_reaches_every_control_with_a_visible_ring(server, visit):
               return [(focused.labels?.[0] ?? focused).textContent.trim(), getComputedStyle(ringed).outlineStyle];
             }""")
         )
-    assert {"Share", "Degree", "Knots", "Continuity", "line", "Data", "The numbers"} <= {name for name, _ in reached}
+    assert {"Share", "Degree", "Knots", "Continuity", "line", "Data", "The numbers"} <= {
+        name for name, _ in reached
+    }
     assert {ring for _, ring in reached} == {"solid"}

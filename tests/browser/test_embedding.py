@@ -14,7 +14,9 @@ from polyplay.app.widgets import NAMES
 
 def recipe(heading, server):
     section = (ROOT / "docs/embedding.md").read_text().split(f"## {heading}\n")[1]
-    return re.search(r"(`{3,})\w*\n(.*?)\n\1\n", section, re.S)[2].replace("https://example.org/polyplay", server.url)
+    return re.search(r"(`{3,})\w*\n(.*?)\n\1\n", section, re.S)[2].replace(
+        "https://example.org/polyplay", server.url
+    )
 
 
 @pytest.fixture

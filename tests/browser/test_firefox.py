@@ -31,7 +31,9 @@ class Firefox:
         return message["result"]
 
     def run(self, expression):
-        reply = self.send("script.evaluate", expression=expression, target={"context": self.tab}, awaitPromise=True)
+        reply = self.send(
+            "script.evaluate", expression=expression, target={"context": self.tab}, awaitPromise=True
+        )
         return reply["result"].get("value")
 
     def open(self, url):
@@ -40,7 +42,11 @@ class Firefox:
 
     def press(self, key, times):
         actions = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")] * times
-        self.send("input.performActions", context=self.tab, actions=[{"type": "key", "id": "keys", "actions": actions}])
+        self.send(
+            "input.performActions",
+            context=self.tab,
+            actions=[{"type": "key", "id": "keys", "actions": actions}],
+        )
 
 
 @pytest.fixture(scope="module")

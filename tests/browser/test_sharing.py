@@ -17,7 +17,9 @@ def test_the_link_snippet_and_code_restore_what_was_prepared(server, visit):
     panel.get_by_label("Held-back rows").check()
     link = panel.get_by_label("Link", exact=True).input_value()
     assert link == server.url + "/playground.html?degree=4&hide=penalty&veil=1&theme=dark"
-    assert f'src="{link}&embed=1"'.replace("&", "&amp;") in panel.get_by_label("For a course page").input_value()
+    assert (
+        f'src="{link}&embed=1"'.replace("&", "&amp;") in panel.get_by_label("For a course page").input_value()
+    )
     code = Image.open(io.BytesIO(panel.get_by_role("img").screenshot()))
     assert zxingcpp.read_barcode(code).text == link
 

@@ -1,5 +1,3 @@
-import os
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -18,14 +16,6 @@ def folk():
     return SimpleNamespace(
         x=x, y=y, both=both, held=held, fitted=(x[~held], y[~held]), back=(x[held], y[held])
     )
-
-
-@pytest.fixture(scope="session")
-def reference():
-    folder = os.environ.get("POLYPLAY_REFERENCE_DATA")
-    if not folder:
-        pytest.skip("Set POLYPLAY_REFERENCE_DATA to the folder of outside data sets.")
-    return Path(folder)
 
 
 @pytest.fixture(scope="session")

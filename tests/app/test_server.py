@@ -1,0 +1,86 @@
+import gzip
+import re
+import subprocess
+import sys
+
+import psutil
+import pytest
+from serving import BIN, get, join_live, polyplay_server, until
+from websockets.exceptions import InvalidStatus
+
+from polyplay.app.cli import main
+
+
+def test_pages_are_compressed_and_can_be_cached(server):
+    status, headers, body = get(server.url + "/playground", **{"Accept-Encoding": "gzip"})
+    assert (status, headers["Content-Encoding"]) == (200, "gzip")
+    assert gzip.decompress(body) == get(server.url + "/playground.html")[2]
+    assert get(server.url + "/playground", **{"If-None-Match": headers["Etag"]})[0] == 304
+    bokeh = re.search(r'async src="(.*?)"', gzip.decompress(body).decode())[1]
+    _, headers, script = get(f"{server.url}/{bokeh}", **{"Accept-Encoding": "gzip"})
+    assert "immutable" in headers["Cache-Control"]
+    assert len(body) + len(script) < 1_000_000
+
+
+@pytest.mark.parametrize("path", ["/nowhere", "/live/index.html", "/listing.json", "/static/nothing.js"])
+def test_unknown_paths_get_a_plain_page(server, path):
+    status, _, body = get(server.url + path)
+    assert status == 404
+    assert b"No such page" in body
+
+
+def test_it_listens_on_loopback_alone(server):
+    get(server.url + "/app")
+    family = [parent := psutil.Process(server.process.pid), *parent.children()]
+    sockets = [each for process in family for each in process.net_connections() if each.status == "LISTEN"]
+    assert len(sockets) == 2
+    assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+
+
+def test_a_port_in_use_is_one_plain_message(server):
+    done = subprocess.run([BIN / "polyplay", "--port", str(server.port)], capture_output=True, text=True)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert f"Port {server.port} is in use" in done.stderr
+
+
+@pytest.mark.parametrize("options", [["--port", "70000"], ["--prefix", "a b"], ["--max-live", "-1"]])
+def test_impossible_options_are_refused(options, capsys):
+    assert main(["serve", *options]) == 2
+    assert options[1] in capsys.readouterr().err
+
+
+def test_the_front_starts_without_the_heavy_libraries():
+    code = "import sys, polyplay.app.cli, polyplay.app.server.front; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "bokeh", "panel", "pandas"} & set(loaded)
+
+
+def test_a_room_can_join_by_any_name_but_other_sites_cannot():
+    with polyplay_server("--address", "0.0.0.0", prefix="/course") as room:
+        for name in ("127.0.0.1", "localhost"):
+            with join_live(f"http://{name}:{room.port}/course") as visitor:
+                assert visitor.ask(ask="ping") == {"id": 1}
+        with pytest.raises(InvalidStatus, match="403"), join_live(room.url, origin="http://localhost:1"):
+            pass
+        family = psutil.Process(room.process.pid).children()
+    until(lambda: not any(child.is_running() and child.status() != "zombie" for child in family))
+
+
+def test_past_the_limit_the_next_visitor_is_sent_to_the_prebuilt_widget():
+    with polyplay_server("--max-live", "1") as small:
+        with join_live(small.url):
+            status, _, body = get(small.url + "/app?view=sweep&degree=4")
+            assert status == 503
+            assert b'href="/sweep?view=sweep&amp;degree=4"' in body
+            assert get(small.url + "/sweep")[0] == 200
+        until(lambda: get(small.url + "/app")[0] == 200)
+
+
+def test_a_live_process_that_dies_is_started_again():
+    with polyplay_server() as own:
+        get(own.url + "/app")
+        children = psutil.Process(own.process.pid).children()
+        next(child for child in children if any(c.status == "LISTEN" for c in child.net_connections())).kill()
+        until(lambda: get(own.url + "/app/metadata")[0] == 200)
+        with join_live(own.url) as visitor:
+            assert visitor.ask(ask="ping") == {"id": 1}
