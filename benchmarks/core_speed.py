@@ -1,4 +1,4 @@
-"""The core against scikit-learn, on the same data in the same run: python benchmarks/core_speed.py"""
+"""The core against scikit-learn, on the same data in the same run."""
 
 import time
 import warnings
@@ -103,9 +103,3 @@ def _splits(x: Floats, y: Floats, held_rows: int) -> Row:
     )
     what = f"One of {splits:,} splits at 14 degrees, against validation_curve"
     return what, ours / splits, theirs / SAMPLED_SPLITS, 1000
-
-
-if __name__ == "__main__":
-    for what, ours, theirs, target in measure():
-        times = f"{1000 * ours:.3g} ms to {1000 * theirs:,.1f} ms"
-        print(f"{what}: {times}, {theirs / ours:,.1f}x (target {target:,}x)")

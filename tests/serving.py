@@ -136,9 +136,8 @@ class LiveVisitor:
 
     def ask(self, **message):
         self.asked += 1
-        values = {"model": {"id": self.bridge}, "data": {**message, "id": self.asked}}
+        values = {"model": {"id": self.bridge}, "data": json.dumps({**message, "id": self.asked})}
         event = {"type": "event", "name": "data_event", "values": values}
-        values["data"] = {"type": "map", "entries": list(values["data"].items())}
         self.send(
             "PATCH-DOC", {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}]}
         )

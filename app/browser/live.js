@@ -26,7 +26,7 @@ class LiveLine {
     await this.opened;
     if (this.lost) throw new Error("That needs the server, and the connection is lost.");
     const id = ++this.asked;
-    this.model.send_msg({ ...message, id });
+    this.model.send_msg(JSON.stringify({ ...message, id }));
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject, onProgress }));
   }
 

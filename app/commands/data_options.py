@@ -18,7 +18,8 @@ def configure(parser: argparse.ArgumentParser, default_holdout: str) -> None:
         "--holdout",
         type=_share,
         metavar="none|FRACTION",
-        help=f"the share of rows to hold back at random (default: the data's own split, else {default_holdout})",
+        help="the share of rows to hold back at random (default: the data's own split, else "
+        f"{default_holdout})",
     )
     add("--seed", type=int, metavar="N", help="picks the rows for --holdout FRACTION (default: 0)")
     add("--decimal", choices=("point", "comma"), help="the file's decimal mark, where 1.234 is ambiguous")

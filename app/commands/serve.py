@@ -29,7 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=int,
         default=DEFAULT_MAX_LIVE,
         metavar="N",
-        help=f"most visitors in the live app at once (default {DEFAULT_MAX_LIVE}); prebuilt pages have no limit",
+        help=f"most visitors in the live app at once (default {DEFAULT_MAX_LIVE}); prebuilt pages have no "
+        "limit",
     )
 
 

@@ -25,6 +25,10 @@ class Axis:
     def at(self, share: float) -> float:
         return self.low + share * self.span
 
+    def share(self, values: ArrayLike) -> NDArray[np.float64]:
+        """How far along each value is, from 0 to 1."""
+        return np.asarray((np.asarray(values, dtype=float) - self.low) / self.span)
+
     def clip(self, values: ArrayLike, margin: float = 0.5) -> NDArray[np.float64]:
         """Pull far values in to just outside the frame, where they cost no precision."""
         return np.clip(np.asarray(values, dtype=float), self.at(-margin), self.at(1 + margin))
@@ -32,7 +36,7 @@ class Axis:
     def snap(self, values: ArrayLike) -> NDArray[np.float64]:
         """Clip, and round to half a pixel of a small chart, so that frames that look alike are alike."""
         pixel = self.span / 800
-        return np.rint(self.clip(values, 0.1) / pixel) * pixel
+        return np.asarray(np.rint(self.clip(values, 0.1) / pixel) * pixel)
 
 
 def between(title: str, low: float, high: float, ticks: int = 5, grouped: bool = True) -> Axis:

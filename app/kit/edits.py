@@ -63,7 +63,8 @@ def apply(data: Dataset, edits: Edits) -> tuple[Dataset, NDArray[np.intp]]:
     """The data with the edits made, and the number by which each of its rows is known."""
     added = sorted(row for row in edits if row >= len(data))
     ids = np.concatenate([np.arange(len(data)), added]).astype(np.intp)
-    x, y, held = (np.pad(values, (0, len(added))) for values in (data.x.values, data.y.values, data.held))
+    room = (0, len(added))
+    x, y, held = np.pad(data.x.values, room), np.pad(data.y.values, room), np.pad(data.held, room)
     kept = np.ones(len(ids), dtype=bool)
     for row, point in edits.items():
         place = np.searchsorted(ids, row)

@@ -1,10 +1,13 @@
 """A chart as a Bokeh plot. It holds no data: the browser fills it from each frame, by name."""
 
+import json
+import re
 from typing import Any
 
 from bokeh import models
 from bokeh.core.property.vectorization import field, value
 from bokeh.embed import json_item
+from bokeh.models.glyph import Glyph
 
 from polyplay.app.kit.layout import Chart
 from polyplay.app.kit.marks import Arrows, Boxes, Dots, Labels, Lines, Mark, Stems
@@ -43,13 +46,17 @@ def figure_json(chart: Chart) -> dict[str, Any]:
                 # Words and arrows stand on the frame's edge, where a glyph would be cut off.
                 level="annotation" if isinstance(mark, Labels | Arrows) else "glyph",
             )
-    return dict(json_item(plot))
+    # A live session numbers its own models the same way, and Panel finds its view by that number.
+    return dict(json.loads(re.sub(r'"p(\d+)"', r'"chart\1"', json.dumps(json_item(plot)))))
 
 
 def _axis(ticked: bool) -> models.LinearAxis:
+    # Bokeh's stubs wrongly allow a linear axis only its default ticker and formatter.
+    ticker: Any = models.FixedTicker(ticks=[])
+    formatter: Any = models.CustomJSTickFormatter(code="return labels.get(tick) ?? ''", args={"labels": {}})
     return models.LinearAxis(
-        ticker=models.FixedTicker(ticks=[]),
-        formatter=models.CustomJSTickFormatter(code="return labels.get(tick) ?? ''", args={"labels": {}}),
+        ticker=ticker,
+        formatter=formatter,
         axis_line_color=None,
         major_tick_line_color=light("muted") if ticked else None,
         major_tick_line_alpha=0.5,
@@ -63,7 +70,7 @@ def _axis(ticked: bool) -> models.LinearAxis:
     )
 
 
-def _glyphs(mark: Mark) -> list[models.Glyph]:
+def _glyphs(mark: Mark) -> list[Glyph]:
     colour, paper = light(mark.colour), light("paper")
     fill: dict[str, Any] = {"fill_color": colour, "fill_alpha": mark.alpha, "line_color": None}
     words: dict[str, Any] = {
@@ -96,7 +103,7 @@ def _glyphs(mark: Mark) -> list[models.Glyph]:
         case Boxes():
             return [models.Quad(**fill)]
         case Labels():
-            return [models.Text(padding=4, **words)]
+            return [models.Text(**words | {"padding": 4})]
         case Arrows():
             backing: dict[str, Any] = {
                 "background_fill_color": paper,

@@ -25,7 +25,7 @@ class Panels:
     up: Axis
 
     def at(self, panel: int, x: ArrayLike) -> Floats:
-        return panel + _WIDTH * (np.asarray(x, dtype=float) - self.across.low) / self.across.span
+        return panel + _WIDTH * self.across.share(x)
 
     def everywhere(self, dots: Frame) -> Frame:
         """The same dots in every panel."""

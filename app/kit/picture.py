@@ -38,10 +38,10 @@ class _Canvas:
         self.across, self.up, self.width, self.height = across, up, width, height
 
     def x(self, values: ArrayLike) -> Floats:
-        return np.round((np.asarray(values) - self.across.low) / self.across.span * self.width, 1)
+        return np.round(self.across.share(values) * self.width, 1)
 
     def y(self, values: ArrayLike) -> Floats:
-        return np.round((self.up.high - np.asarray(values)) / self.up.span * self.height, 1)
+        return np.round((1 - self.up.share(values)) * self.height, 1)
 
     def axes(self) -> Iterator[Markup]:
         rule = Markup('<path d="{}" stroke="{}"/>')

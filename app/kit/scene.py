@@ -73,7 +73,7 @@ class Scene:
     def listed(self) -> NDArray[np.intp]:
         """The rows that tables show: all of a small set, or some spread evenly through it."""
         places = np.linspace(0, len(self.drawn) - 1, min(len(self.drawn), LISTED_ROWS))
-        return self.drawn[places.round().astype(int)]
+        return np.asarray(self.drawn[places.round().astype(int)])
 
     @cached_property
     def grid(self) -> Floats:
@@ -206,8 +206,14 @@ def remembered(
     def once(scene: Scene, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
         key = (work, args, tuple(kwargs.items()))
         if key not in scene.memory:
-            scene.memory[key] = work(scene, *args, **kwargs)
+            try:
+                scene.memory[key] = work(scene, *args, **kwargs)
+            except core.Refusal as refusal:
+                # It may have been as slow to come as an answer.
+                scene.memory[key] = core.Refusal(str(refusal))
         result: Result = scene.memory[key]
+        if isinstance(result, core.Refusal):
+            raise core.Refusal(str(result))
         return result
 
     return once

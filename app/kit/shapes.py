@@ -66,7 +66,7 @@ def arrows(
     taken: list[tuple[bool, int, float, float]] = []
     words, anchors, offsets = [], [], []
     for index, top in zip(outside, above, strict=True):
-        word, share = say(y[index]), (x[index] - across.low) / across.span
+        word, share = say(y[index]), float(across.share(x[index]))
         width = _CHARACTER * (len(word) + 1)
         anchor = "center_left" if share < width / 2 else "center_right" if share > 1 - width / 2 else "center"
         start = share - width * {"center_left": 0, "center": 0.5, "center_right": 1}[anchor]

@@ -10,7 +10,7 @@ from typing import Any
 from panel.custom import JSComponent
 
 from polyplay.app.kit import progress
-from polyplay.app.live.visitor import Message, Visitor
+from polyplay.app.live.visitor import Visitor
 
 # Long jobs have threads of their own, so that one visitor's large file delays nobody's drag.
 _QUICK = ThreadPoolExecutor(4, "polyplay-quick")
@@ -29,13 +29,14 @@ class Bridge(JSComponent):
         """Let go of any upload now, without waiting for the garbage collector to reach the session."""
         self._visitor = Visitor()
 
-    async def _handle_msg(self, data: Message) -> None:  # type: ignore[override]
+    async def _handle_msg(self, data: str) -> None:  # type: ignore[override]
+        """Both ways, a message is one string of JSON, which Bokeh passes on without looking inside."""
+        message = json.loads(data)
         loop, spoke = asyncio.get_running_loop(), time.monotonic()
         session = contextvars.copy_context()
 
         def send(reply: dict[str, Any]) -> None:
-            # As one string, which Bokeh passes on without looking inside.
-            self._send_msg(json.dumps({"id": data["id"], **reply}))
+            self._send_msg(json.dumps({"id": message["id"], **reply}))
 
         def tell(share: float) -> None:
             nonlocal spoke
@@ -45,7 +46,7 @@ class Bridge(JSComponent):
 
         def work() -> dict[str, Any]:
             progress.listener.set(tell)
-            return self._visitor.answer(data)
+            return self._visitor.answer(message)
 
-        pool = _QUICK if self._visitor.is_quick(data) else _LONG
+        pool = _QUICK if self._visitor.is_quick(message) else _LONG
         send(await loop.run_in_executor(pool, contextvars.Context().run, work))

@@ -24,7 +24,8 @@ def _read(name: str) -> str:
 @cache
 def script(live: bool) -> Markup:
     names = [*_SCRIPTS, *(_LIVE_SCRIPTS if live else ()), "start"]
-    qr = f"const leanQr = {{}};\n/* lean-qr, MIT licence */\n((exports) => {{{_read('vendor/lean-qr.js')}\n}})(leanQr);"
+    vendored = _read("vendor/lean-qr.js")
+    qr = f"const leanQr = {{}};\n/* lean-qr, MIT licence */\n((exports) => {{{vendored}\n}})(leanQr);"
     return Markup("\n".join(['(() => {"use strict";', qr, *(_read(f"{name}.js") for name in names), "})();"]))
 
 
@@ -35,7 +36,8 @@ def styles() -> Markup:
     font = base64.b64encode((_BROWSER / "vendor/inter.woff2").read_bytes()).decode()
     rules = [
         "/* Polyplay Sans is a subset of Inter, SIL Open Font License 1.1 */",
-        f'@font-face{{font-family:"Polyplay Sans";font-weight:400 650;src:url(data:font/woff2;base64,{font})}}',
+        '@font-face{font-family:"Polyplay Sans";font-weight:400 650;',
+        f"src:url(data:font/woff2;base64,{font})}}",
         f":root{{{light}}}:root[data-theme=dark]{{color-scheme:dark;{dark}}}",
         f"@media(prefers-color-scheme:dark){{:root:not([data-theme]){{color-scheme:dark;{dark}}}}}",
         *map(_read, ("page.css", "lesson.css", "widget.css")),

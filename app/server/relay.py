@@ -51,7 +51,8 @@ class LivePageHandler(RelayHandler):
         self.set_header("Retry-After", "30")
         self.send_notice(
             "The live app is full",
-            f"It holds {self.backstage.capacity} at a time. The prebuilt page has the same dials and room for "
+            f"It holds {self.backstage.capacity} at a time. The prebuilt page has the same dials and room "
+            "for "
             "everyone; it lacks only uploads and dragging.",
             f"{self.backstage.prefix}/{page}?{self.request.query}",
             "Open the prebuilt page",

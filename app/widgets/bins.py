@@ -2,6 +2,7 @@
 
 import numpy as np
 import param
+from numpy.typing import NDArray
 
 from polyplay import core
 from polyplay.app import text
@@ -53,15 +54,22 @@ def cuts_for(scene: Scene, bins: int, placement: str) -> Floats:
     return (core.equal_width_cuts if placement == "width" else core.equal_count_cuts)(scene.training[0], bins)
 
 
+def band_names(scene: Scene, cuts: Floats) -> list[str]:
+    starts = [scene.say_x(scene.round_x(cut)) for cut in cuts]
+    return [f"below {starts[0]}", *(f"from {start}" for start in starts)] if starts else ["every row"]
+
+
+def empty_bands(scene: Scene, cuts: Floats) -> NDArray[np.bool_]:
+    return np.equal(np.bincount(core.band_of(scene.training[0], cuts), minlength=len(cuts) + 1), 0)
+
+
 def bands(scene: Scene, bins: int, placement: str) -> Frame:
     """Drawn apart from the fit, so that an empty band can be seen when the fit is refused."""
     cuts, up = cuts_for(scene, bins, placement), scene.y_axis
     edges = np.concatenate([[scene.x_axis.low], cuts, [scene.x_axis.high]])
-    empty = np.bincount(core.band_of(scene.training[0], cuts), minlength=len(cuts) + 1) == 0
+    empty, names = empty_bands(scene, cuts), band_names(scene, cuts)
     rows = scene.listed[scene.fitted[scene.listed]]
     flags = core.indicator_columns(scene.x[rows], cuts).astype(int).T
-    starts = [scene.say_x(scene.round_x(cut)) for cut in cuts]
-    names = [f"below {starts[0]}", *(f"from {start}" for start in starts)] if starts else ["everyone"]
     columns = [(name, list(map(str, column))) for name, column in zip(names, flags, strict=True)]
     return {
         "cuts": shapes.stems(cuts, up.low, up.high),
@@ -75,7 +83,13 @@ def bands(scene: Scene, bins: int, placement: str) -> Frame:
 
 
 def fit(scene: Scene, bins: int, placement: str) -> Frame:
-    steps = core.fit_bins(*scene.training, cuts_for(scene, bins, placement))
+    cuts = cuts_for(scene, bins, placement)
+    if (empty := empty_bands(scene, cuts)).any():
+        raise core.Refusal(
+            f"The band {band_names(scene, cuts)[empty.argmax()]} is empty: it has no fitted row, so its "
+            "column is all zeros and it has no mean. Use fewer bins, or equal counts."
+        )
+    steps = core.fit_bins(*scene.training, cuts)
     x, y = scene.staircase(steps)
     return {
         "means": shapes.lines(zip(x.reshape(-1, 2), y.reshape(-1, 2), strict=True)),
@@ -93,7 +107,8 @@ def describe(scene: Scene, steps: core.StepFit, placement: str) -> str:
     low, high = (scene.say_y(level, True) for level in steps.levels[[0, -1]])
     depth = placement == "tree" and tree_cuts(scene)[1].get(len(steps.cuts))
     return (
-        f"{len(steps.levels)} columns of 0s and 1s, one for each band. Least squares gives each band its mean: "
+        f"{len(steps.levels)} columns of 0s and 1s, one for each band. Least squares gives each band its "
+        "mean: "
         f"{low} in the first, {high} in the last."
     ) + (f" This is exactly the tree of depth {depth}." if depth else "")
 

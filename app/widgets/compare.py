@@ -83,7 +83,8 @@ def score_axis(scene: Scene) -> axis.Axis:
 
 
 def board(scene: Scene) -> Frame:
-    side_by_side, frame = panels(scene), {}
+    side_by_side = panels(scene)
+    frame: Frame = {}
     for family, scores in contest(scene)[1].items():
         frame |= scoreboard.trace(f"{family}_scores", scores, _FREEDOM_AXIS, score_axis(scene), label_rows=0)
     rows = scene.split(scene.y[scene.drawn])
@@ -101,13 +102,15 @@ def board(scene: Scene) -> Frame:
         "x_axis": side_by_side.axis(2 if max(map(len, scene.x_axis.labels)) < 3 else 1),
         "y_axis": side_by_side.up,
         "credit": scene.credit + f" The panels draw one row in {every}." * (every > 1),
-        "caveat": "The tree is counted by its leaves, which flatters it: choosing the cuts spends freedom too. "
+        "caveat": "The tree is counted by its leaves, which flatters it: choosing the cuts spends freedom "
+        "too. "
         f"Ridge is degree {DEGREES[-1]} under whatever penalty leaves it this much freedom.",
     }
 
 
 def chosen(scene: Scene, flexibility: int) -> Frame:
-    (curves, scores), side_by_side, frame = contest(scene), panels(scene), {}
+    (curves, scores), side_by_side = contest(scene), panels(scene)
+    frame: Frame = {}
     made = {name: curves[name, flexibility] for name in scores if (name, flexibility) in curves}
     for panel, name in enumerate(scores):
         frame[f"{name}_score"] = text.score(scores[name][flexibility])

@@ -202,11 +202,12 @@ def optimism() -> Frame:
         held = scoreboard.known({degree: sweep.held_score(degree) for degree in DEGREES})
         best = max(held, key=held.__getitem__)
         gaps.append(held[best] - (core.r_squared(fresh.y.values, sweep.fit(best)(fresh.x.values)) or 0))
+    often = text.percent(sum(gap > 0 for gap in gaps) / _CROWDS, 0)
+    median, tail = map(text.score, np.quantile(gaps, [0.5, 0.9]))
     return {
-        "optimism": f"On {_CROWDS} generated crowds, the degree that won the split scored higher there than on "
-        f"{_FRESH_ROWS:,} fresh people {text.percent(np.mean(np.greater(gaps, 0)), 0)} of the time. The median "
-        f"gap is {text.score(float(np.median(gaps)))}, and the worst tenth exceed "
-        f"{text.score(float(np.quantile(gaps, 0.9)))}."
+        "optimism": f"In {often} of {_CROWDS} generated crowds, the degree that won the split scored higher "
+        f"there than on {_FRESH_ROWS:,} fresh people. The median gap is {median}, and one in ten is over "
+        f"{tail}."
     }
 
 

@@ -137,7 +137,8 @@ def beyond(degree: int) -> Frame:
     far = scene.grid[-1:]
     story = (
         f"Nobody was measured past {scene.say_x(high, True)}. At {scene.say_x(far[0], True)} the fit says "
-        f"{scene.say_y(fit(far)[0], True)}, and its top power alone brings {scene.say_y(top_power(far)[0], True)}."
+        f"{scene.say_y(fit(far)[0], True)}, and its top power alone brings "
+        f"{scene.say_y(top_power(far)[0], True)}."
     )
     return {
         **attempt(scene, degree, story),

@@ -74,7 +74,7 @@ def by_chance(runs: core.Runs) -> Frame:
     shares = np.diff([core.chance_of_runs(int(end), runs.above, runs.below) for end in ends], prepend=0)
     few, gap = ends <= runs.count, 0.08 * width
     left, right = ends - width + 0.5 + gap, ends + 0.5 - gap
-    counts = [text.plain(end) if width == 1 else f"up to {end:,}" for end in ends]
+    counts = [f"{'up to ' * (width > 1)}{end:,}" for end in ends]
     return {
         "count_axis": axis.between("number of runs", 0, runs.above + runs.below + 1),
         "share_axis": axis.between("% of random orders", 0, 115 * shares.max(), 3),

@@ -12,7 +12,7 @@ from polyplay.app.kit import axis, parts, shapes
 from polyplay.app.kit.dials import Dial
 from polyplay.app.kit.layout import Aside, Chart, Layout, Readout, Row, Table, Text
 from polyplay.app.kit.marks import DASHED, Boxes, Dots, Lines
-from polyplay.app.kit.scene import DEGREES, Scene
+from polyplay.app.kit.scene import DEGREES, Curve, Scene
 from polyplay.app.kit.shapes import Floats, Frame
 from polyplay.app.kit.standard import degree_dial
 from polyplay.app.kit.widget import Widget
@@ -66,7 +66,8 @@ def curves(function: str, degree: int, basis: str, spacing: str) -> Frame:
         "taylor_miss": by_series,
         "fit_miss": by_fit,
         "numbers": scene.table({"Taylor": series, "least squares": fit}),
-        "sentence": f"The Taylor series is exact at 0 and {fate}. Least squares of the same degree shares its "
+        "sentence": f"The Taylor series is exact at 0 and {fate}. Least squares of the same degree shares "
+        "its "
         f"misses among all {_POINTS} points, and draws the same curve from either basis.",
     }
 
@@ -114,10 +115,13 @@ def normal_equations(scene: Scene) -> Frame:
     (x, y), top = scene.training, DEGREES[-1]
     orders = [np.random.default_rng(seed).permutation(len(x)) for seed in range(_ORDERS)]
     fits = [core.fit_normal_equations(x[order], y[order], top) for order in orders]
-    fitted, held = zip(*map(scene.scores, [scene.sweep.fit(top), *fits]), strict=True)
+    curves: list[Curve] = [scene.sweep.fit(top), *fits]
+    fitted, held = zip(*map(scene.scores, curves), strict=True)
     return {
-        "warning": f"The textbook formula solves XᵀX b = Xᵀy. At degree {top} on the people, XᵀX has a condition "
-        f"number of about {text.scientific(fits[0].condition, 1)}, so its answer is mostly rounding: it changes when "
+        "warning": f"The textbook formula solves XᵀX b = Xᵀy. At degree {top} on the people, XᵀX has a "
+        "condition "
+        f"number of about {text.scientific(fits[0].condition, 1)}, so its answer is mostly rounding: it "
+        "changes when "
         "the rows are shuffled, and from one computer to the next.",
         "orders": shapes.table(
             {
@@ -139,10 +143,10 @@ WIDGET = Widget(
             Chart(
                 "The function, its Taylor series and its least-squares fit",
                 [
-                    Boxes("radius", "rival", "series converges", alpha=0.08),
+                    Boxes("radius", "rival", "converges", alpha=0.08),
                     Lines("truth", "muted", "function", width=7, alpha=0.25),
                     *parts.curve_marks("taylor", "rival", "Taylor", DASHED),
-                    *parts.curve_marks(legend="least squares"),
+                    *parts.curve_marks(legend="fit"),
                     Dots("fitted", "fitted", size=7),
                 ],
                 "numbers",

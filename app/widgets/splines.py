@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import param
+from numpy.typing import ArrayLike
 
 from polyplay import core
 from polyplay.app import text
@@ -130,7 +131,9 @@ def inside(scene: Scene, model: Model) -> Frame:
     for order, name in {0: "spline", **_DERIVATIVES}.items():
         up, y = derivative_axis(scene, order) if order else wide(scene).y_axis, curve.derivative(x, order)
         # Where this derivative may jump, each band is a line of its own.
-        breaks = np.cumsum([len(band) for band in bands[:-1]], dtype=int) if order > curve.continuity else []
+        breaks: ArrayLike = (
+            np.cumsum([len(band) for band in bands[:-1]], dtype=int) if order > curve.continuity else []
+        )
         frame[name] = shapes.lines(zip(np.split(x, breaks), np.split(up.clip(y), breaks), strict=True))
         far = shapes.peaks(x, partial(curve.derivative, order=order), up)
         frame[f"{name}_arrows"] = shapes.arrows(*far, across, up, short, rows=0 if order else 2)
@@ -219,7 +222,7 @@ WIDGET = Widget(
                 [
                     Stems("knot_lines", "muted", width=1, dash=DASHED),
                     *parts.curve_marks("spline", "spline", "spline"),
-                    Lines("beyond", "spline", "beyond", width=2, dash=DASHED, alpha=0.7),
+                    Lines("beyond", "spline", width=2, dash=DASHED, alpha=0.7),
                     *parts.ROWS,
                     Dots("knot_spots", "ink", "knot", size=13, marker="triangle"),
                 ],

@@ -80,7 +80,8 @@ def stairs(scene: Scene, depth: int) -> Frame:
         "depth_cursor": scoreboard.cursor(depth, score_axis(scene)),
         "steps_score": text.score(held_scores(scene)[1][depth]),
         "steps_numbers": str(len(fit.levels)),
-        "sentence": f"At depth {depth} the tree has {text.count(len(fit.levels), 'step')}, each the mean of its "
+        "sentence": f"At depth {depth} the tree has {text.count(len(fit.levels), 'step')}, each the mean of "
+        "its "
         "band, so it never leaves the range of the data.",
     }
 

@@ -1,5 +1,6 @@
 """The same rows in another unit: least squares and the tree do not notice, and a penalty does."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -61,7 +62,7 @@ def column_sizes(scene: Scene, unit: str, scale: str) -> Floats:
     """The base-10 logarithm of each power's largest entry."""
     x = converted(scene, unit).x
     largest = np.abs((x - x.mean()) / (x.std() or 1) if scale == "standard" else x).max()
-    return np.array(DEGREES) * np.log10(largest or 1)
+    return np.array(DEGREES, dtype=float) * math.log10(largest or 1)
 
 
 @remembered
@@ -147,7 +148,8 @@ def describe(scene: Scene, unit: str, penalty: float, scale: str, score: str, ot
             f"Standardised first, {here} and {there} give the same columns, so the penalty treats them alike."
         )
     return (
-        f"The same penalty scores {score} in {here} and {other} in {there}, because it charges for the size of "
+        f"The same penalty scores {score} in {here} and {other} in {there}, because it charges for the size "
+        "of "
         "the weights. The plain curve and the steps do not notice the unit."
     )
 

@@ -1,6 +1,4 @@
 import json
-import os
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,11 +15,6 @@ def fit(capsys):
         return json.loads(capsys.readouterr().out)
 
     return run
-
-
-@pytest.fixture
-def reference():
-    return Path(os.environ.get("POLYPLAY_REFERENCE_DATA") or pytest.skip("Set POLYPLAY_REFERENCE_DATA"))
 
 
 @pytest.fixture

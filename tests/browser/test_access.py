@@ -62,7 +62,8 @@ def test_the_live_page_and_its_panels(server, visit, audit):
         audit(page)
         assert (
             page.evaluate(
-                "(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)(document.querySelector('dialog[open]'))"
+                "(({ scrollWidth, clientWidth }) => scrollWidth - "
+                "clientWidth)(document.querySelector('dialog[open]'))"
             )
             == 0
         )
@@ -85,7 +86,7 @@ def test_nothing_is_cut_off_and_the_dials_hold_still_at_their_extremes(server, v
 def test_tab_reaches_every_control_with_a_visible_ring(server, visit):
     page = drawn(visit(server.url + "/splines"))
     reached = []
-    for _ in range(22):
+    while len(reached) < 40 and "The numbers" not in dict(reached):
         page.keyboard.press("Tab")
         reached.append(
             page.evaluate("""() => {

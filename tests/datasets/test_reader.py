@@ -1,8 +1,6 @@
 import datetime
 import io
-import os
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -217,7 +215,6 @@ def test_limits():
         ("Wage", "age", "wage", 3000, 0),
     ],
 )
-def test_published_files(name, x, y, rows, dropped):
-    folder = os.environ.get("POLYPLAY_REFERENCE_DATA") or pytest.skip("Set POLYPLAY_REFERENCE_DATA")
-    data = load(str(Path(folder, f"{name}.csv")), [x], y)
+def test_published_files(reference, name, x, y, rows, dropped):
+    data = load(str(reference / f"{name}.csv"), [x], y)
     assert (len(data), data.dropped) == (rows, dropped)

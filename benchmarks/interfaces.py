@@ -1,0 +1,70 @@
+"""The command line and the Python API, and the core against scikit-learn."""
+
+import subprocess
+import tempfile
+import timeit
+
+import core_speed
+import numpy as np
+from harness import SIZES, against, table, untuned_file
+from serving import BIN
+
+from polyplay import core
+from polyplay.app.notebook import show
+from polyplay.datasets import load
+
+
+def best(work):
+    return min(timeit.repeat(work, number=1, repeat=3))
+
+
+def on_one_source(source, columns, folder):
+    data = load(source, columns[:1], columns[1], 0.3)
+    x, y, knots = data.x.values, data.y.values, np.quantile(data.x.values, [1 / 3, 2 / 3]).round(1)
+    chosen = ["--x", columns[0], "--y", columns[1]]
+
+    def command(*words):
+        return lambda: subprocess.run([BIN / "polyplay", *words, *chosen], check=True, capture_output=True)
+
+    work = {
+        "`polyplay fit --degree 14`": command("fit", source, "--degree", "14"),
+        "`polyplay fit --degree 14 --penalty 0.1`": command(
+            "fit", source, "--degree", "14", "--penalty", "0.1"
+        ),
+        "`polyplay fit --model steps`": command("fit", source, "--model", "steps"),
+        "`polyplay fit --model spline`": command(
+            "fit", source, "--model", "spline", "--knots", "{},{}".format(*knots)
+        ),
+        "`polyplay export playground --data`": command(
+            "export", "playground", "-o", f"{folder}/a.html", "--data", source
+        ),
+        "`fit_polynomial`, degree 14": lambda: core.fit_polynomial(x, y, 14),
+        "`fit_steps`, depth 5": lambda: core.fit_steps(x, y, 5),
+        "`fit_spline`": lambda: core.fit_spline(x, y, knots),
+        '`show("playground", x, y)`': lambda: show("playground", x, y),
+    }
+    return {what: best(job) for what, job in work.items()}
+
+
+def milliseconds(seconds):
+    return f"{1000 * seconds:,.{3 if seconds < 1e-4 else 1 if seconds < 0.01 else 0}f}"
+
+
+def measure(browser):
+    table(
+        "The core against scikit-learn (ms)",
+        ["", "polyplay", "scikit-learn", "Ratio", "Target"],
+        [
+            [what, milliseconds(ours), milliseconds(theirs), *against(ours, theirs, target)]
+            for what, ours, theirs, target in core_speed.measure()
+        ],
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        sources = [("people", ["height", "weight"])]
+        sources += [(str(untuned_file(folder, size)), ["load", "wear"]) for size in SIZES]
+        times = [on_one_source(source, columns, folder) for source, columns in sources]
+    table(
+        "The command line and Python (ms)",
+        ["", "22 rows", *(f"{size:,} rows" for size in SIZES)],
+        [[what, *(milliseconds(each[what]) for each in times)] for what in times[0]],
+    )

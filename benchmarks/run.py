@@ -1,0 +1,28 @@
+"""Print the tables of docs/performance.md. `make bench` runs them all; ARGS="rivals hall" picks some."""
+
+import sys
+from functools import partial
+
+import every_widget
+import interfaces
+import lecture_hall
+import rivals
+from playwright.sync_api import sync_playwright
+from serving import launch_chromium
+
+PARTS = {
+    "rivals": rivals.measure,
+    "hall": lecture_hall.measure,
+    "widgets": partial(every_widget.measure, parts=["lesson"]),
+    "files": partial(every_widget.measure, parts=["files"]),
+    "drags": partial(every_widget.measure, parts=["drags"]),
+    "interfaces": interfaces.measure,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"There is no part called {unknown.pop()}. Choose from {', '.join(PARTS)}.")
+    with sync_playwright() as playwright:
+        browser = launch_chromium(playwright) or sys.exit("Install Chromium first.")
+        for part in sys.argv[1:] or PARTS:
+            PARTS[part](browser)
