@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import pandas as pd
-from driving import connected, drawn, plotted, spot
+from driving import EVERY_STOP, connected, drawn, plotted, spot
 from harness import SIZES, key_to_paint, settled, table, timed_page, untuned_file, wait_for_quiet
 from serving import polyplay_server
 from slow_link import SlowLink
@@ -14,8 +14,6 @@ from slow_link import SlowLink
 from polyplay.app import widgets
 from polyplay.app.pages.export import single_page
 from polyplay.datasets import load
-
-WHOLE_PACK = "polyplay.widgets[0].supply.packs.some(({ pins, single }) => pins.data === 'own' && !single)"
 
 
 def repaint(page):
@@ -29,7 +27,7 @@ def repaint(page):
 
 
 def bring(page, path):
-    """Upload a file. Returns the seconds of waiting until its first frame, and until every stop is in hand."""
+    """Upload a file. Returns the seconds until its first frame, and until every stop is in hand."""
     page.get_by_role("button", name="Your data").click()
     page.get_by_label("A CSV").set_input_files(path)
     page.wait_for_selector("#own .picked")
@@ -39,7 +37,7 @@ def bring(page, path):
     page.get_by_role("button", name="Use this data").click()
     page.wait_for_function("polyplay.widgets[0].shownState?.data === 'own'", timeout=120_000)
     first = time.perf_counter() - began
-    page.wait_for_function(WHOLE_PACK, polling=50, timeout=120_000)
+    page.wait_for_function(EVERY_STOP, polling=50, timeout=120_000)
     return reading / 1000 + first, reading / 1000 + time.perf_counter() - began
 
 

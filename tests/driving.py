@@ -9,6 +9,11 @@ DRAWN = """() => {
   return widget?.frame && !widget.busy && widget.charts.every((chart) => chart.view?.has_finished());
 }"""
 
+EVERY_STOP = """() => {
+  const [widget] = polyplay.widgets;
+  return widget.supply.packs.some(({ pins, single }) => !single && pins.data === widget.state.data);
+}"""
+
 
 def drawn(page):
     page.wait_for_function(DRAWN)

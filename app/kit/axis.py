@@ -31,7 +31,7 @@ class Axis:
 
     def clip(self, values: ArrayLike, margin: float = 0.5) -> NDArray[np.float64]:
         """Pull far values in to just outside the frame, where they cost no precision."""
-        return np.clip(np.asarray(values, dtype=float), self.at(-margin), self.at(1 + margin))
+        return np.asarray(np.clip(values, self.at(-margin), self.at(1 + margin)), dtype=float)
 
     def snap(self, values: ArrayLike) -> NDArray[np.float64]:
         """Clip, and round to half a pixel of a small chart, so that frames that look alike are alike."""

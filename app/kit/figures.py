@@ -103,7 +103,8 @@ def _glyphs(mark: Mark) -> list[Glyph]:
         case Boxes():
             return [models.Quad(**fill)]
         case Labels():
-            return [models.Text(**words | {"padding": 4})]
+            words["padding"] = 4
+            return [models.Text(**words)]
         case Arrows():
             backing: dict[str, Any] = {
                 "background_fill_color": paper,

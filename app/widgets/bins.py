@@ -103,7 +103,8 @@ def fit(scene: Scene, bins: int, placement: str) -> Frame:
 
 def describe(scene: Scene, steps: core.StepFit, placement: str) -> str:
     if len(steps.levels) == 1:
-        return f"One band is the intercept alone: every row is given the mean, {scene.say_y(steps.levels[0], True)}."
+        mean = scene.say_y(steps.levels[0], True)
+        return f"One band is the intercept alone: every row is given the mean, {mean}."
     low, high = (scene.say_y(level, True) for level in steps.levels[[0, -1]])
     depth = placement == "tree" and tree_cuts(scene)[1].get(len(steps.cuts))
     return (

@@ -102,7 +102,7 @@ def fold(degree: int) -> Frame:
     story = (
         f"An odd power keeps the sign: by itself it gives {low} at −3 and {high} at 3."
         if degree % 2
-        else f"An even power folds −3 onto 3: by itself it gives {low} to both. Keep the lower powers beside it."
+        else f"An even power folds −3 onto 3: by itself it gives {low} to both. Odd powers must help."
     )
     return {**attempt(scene, degree, story), "top_power": shapes.line(scene.grid, alone(scene.grid**degree))}
 

@@ -3,11 +3,10 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 import param
-from numpy.typing import ArrayLike
 
 from polyplay import core
 from polyplay.app import text
@@ -131,9 +130,7 @@ def inside(scene: Scene, model: Model) -> Frame:
     for order, name in {0: "spline", **_DERIVATIVES}.items():
         up, y = derivative_axis(scene, order) if order else wide(scene).y_axis, curve.derivative(x, order)
         # Where this derivative may jump, each band is a line of its own.
-        breaks: ArrayLike = (
-            np.cumsum([len(band) for band in bands[:-1]], dtype=int) if order > curve.continuity else []
-        )
+        breaks = list(accumulate(map(len, bands[:-1]))) if order > curve.continuity else []
         frame[name] = shapes.lines(zip(np.split(x, breaks), np.split(up.clip(y), breaks), strict=True))
         far = shapes.peaks(x, partial(curve.derivative, order=order), up)
         frame[f"{name}_arrows"] = shapes.arrows(*far, across, up, short, rows=0 if order else 2)

@@ -1,6 +1,5 @@
 """The same rows in another unit: least squares and the tree do not notice, and a penalty does."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -62,7 +61,7 @@ def column_sizes(scene: Scene, unit: str, scale: str) -> Floats:
     """The base-10 logarithm of each power's largest entry."""
     x = converted(scene, unit).x
     largest = np.abs((x - x.mean()) / (x.std() or 1) if scale == "standard" else x).max()
-    return np.array(DEGREES, dtype=float) * math.log10(largest or 1)
+    return np.asarray(np.array(DEGREES) * np.log10(largest or 1))
 
 
 @remembered

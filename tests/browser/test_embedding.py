@@ -42,7 +42,7 @@ def test_several_frames_on_another_origin(server, visit, host, tmp_path):
     for each in (boxed, live):
         each.get_by_label("Data").select_option("nile")
         expect(each.locator(".x-title")).to_have_text("year")
-        expect(each.locator("canvas").first).to_be_visible()
+        expect(each.locator(".plot canvas").first).to_be_visible()
     assert page.evaluate("history.length") <= 2
 
 

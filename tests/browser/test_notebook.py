@@ -49,7 +49,7 @@ def test_the_examples_in_jupyterlab(visit, tmp_path):
         slide(widget, "Degree", 1)
         expect(readout(widget, "Less constraints")).to_have_text("10 − 4 = 6")
         expect(widget.locator(".x-title").first).to_have_text("dose")
-        expect(widget.locator("canvas").first).to_be_visible()
+        expect(widget.locator(".plot canvas").first).to_be_visible()
 
 
 def test_arrays_with_gaps_and_two_measurements(visit):

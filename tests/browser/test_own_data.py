@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from driving import connected, drawn, fitted_score, held_score, readout, slide
+from driving import EVERY_STOP, connected, drawn, fitted_score, held_score, readout, slide
 from playwright.sync_api import expect
 from serving import polyplay_server
 from sklearn.metrics import r2_score
@@ -143,9 +143,7 @@ def test_recovery_after_a_restart_keeps_the_seed_and_the_upload(visit):
         mine = connected(visit(own_server.url + "/app?view=playground", calm=False))
         upload(mine, table().to_csv(index=False).encode())
         for page in (crowd, mine):
-            page.wait_for_function(
-                "polyplay.widgets[0].supply.packs.length > 1 && !polyplay.widgets[0].supply.packs[0].single"
-            )
+            page.wait_for_function(EVERY_STOP)
         own_server.stop()
         for page in (crowd, mine):
             expect(page.get_by_role("alert")).to_contain_text("The connection is lost")
