@@ -9,9 +9,17 @@ const canDraw = Promise.all([
     check();
   }),
   document.fonts.load('12px "Polyplay Sans"').catch(() => {}),
-]);
+]).then(() => {
+  // On every paint Bokeh restyles an empty element for each renderer, then asks CSS for an override of each
+  // colour and font. No page here uses either, and together they cost more than the drawing.
+  // Were these private methods renamed, charts would only be slower.
+  Bokeh.require("models/renderers/renderer").RendererView.prototype.update_position = () => {};
+  Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
+});
 
 const SCALED = /^(line_width|size|line_dash|min_border_\w+|major_label_standoff|y_offset)$/;
+
+const isEmpty = (columns) => !Object.values(columns ?? {})[0]?.length;
 
 function restyled(json, dark, scale) {
   return JSON.parse(json, (key, value) => {
@@ -63,7 +71,7 @@ class ChartView {
       if (title && frame[this.spec[name]]) setText(title, frame[this.spec[name]].title);
     }
     for (const key of all("[data-legend]", this.element)) {
-      key.hidden = !Object.values(frame[key.dataset.legend] ?? {})[0]?.length;
+      key.toggleAttribute("hidden", isEmpty(frame[key.dataset.legend]));
     }
     this.draw();
   }
@@ -73,8 +81,11 @@ class ChartView {
     const plot = this.view.model;
     this.setAxis(plot.below[0], plot.x_range, this.frame[this.spec.x]);
     this.setAxis(plot.left[0], plot.y_range, this.frame[this.spec.y]);
-    for (const { name, tags, data_source: source } of plot.renderers) {
+    for (const renderer of plot.renderers) {
+      const { name, tags, data_source: source } = renderer;
       const data = this.veiled && tags.includes("secret") ? undefined : this.frame[name];
+      // An empty renderer would still be mapped and masked on every paint.
+      renderer.visible = !isEmpty(data);
       if (this.drawn.get(source) === data) continue;
       this.drawn.set(source, data);
       const column = (key) => (SCALED.test(key) ? data?.[key].map((size) => size * this.scale) : data?.[key]) ?? [];

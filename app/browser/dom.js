@@ -29,17 +29,26 @@ function copyField(field, status) {
   setText(status, document.execCommand("copy") ? "Copied." : "Selected: press Ctrl+C to copy.");
 }
 
+// Cells are kept and rewritten, since most frames change only a few of them.
 function fillTable(element, table) {
   if (element.shown === table) return;
   element.shown = table;
   const { head = [], columns = [], marks = [], tips = [] } = table ?? {};
-  const cell = (column, row) => {
-    const made = make(column ? "td" : "th", { className: marks[column]?.[row] ?? "" }, columns[column][row]);
-    if (!column) made.scope = "row";
-    if (tips[column]?.[row]) Object.assign(made, { tabIndex: 0, tip: tips[column][row] });
-    return made;
-  };
-  const rows = (columns[0] ?? []).map((_, row) => make("tr", {}, ...head.map((_, column) => cell(column, row))));
-  element.tHead.replaceChildren(make("tr", {}, ...head.map((words) => make("th", { scope: "col" }, words))));
-  element.tBodies[0].replaceChildren(...rows);
+  const [headings] = resize(element.tHead, 1, () => make("tr"));
+  resize(headings, head.length, () => make("th", { scope: "col" })).forEach((cell, column) => setText(cell, head[column]));
+  resize(element.tBodies[0], columns[0]?.length ?? 0, () => make("tr")).forEach((line, row) => {
+    const cells = resize(line, head.length, (column) => (column ? make("td") : make("th", { scope: "row" })));
+    cells.forEach((cell, column) => {
+      setText(cell, columns[column][row]);
+      const mark = marks[column]?.[row] ?? "";
+      if (cell.className !== mark) cell.className = mark;
+      if ((cell.tip = tips[column]?.[row])) cell.tabIndex = 0;
+    });
+  });
+}
+
+function resize(parent, count, makeChild) {
+  while (parent.children.length > count) parent.lastElementChild.remove();
+  while (parent.children.length < count) parent.append(makeChild(parent.children.length));
+  return [...parent.children];
 }
