@@ -23,7 +23,7 @@ def repaint(page):
     control.focus()
     page.keyboard.press("Home")
     steps = int(control.evaluate("dial => dial.max - dial.min || 1"))
-    return key_to_paint(page, control, presses=20, quiet=50, steps=min(steps, 10))
+    return key_to_paint(page, control, presses=30, quiet=40, steps=min(steps, 10))
 
 
 def bring(page, path):

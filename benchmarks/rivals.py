@@ -35,7 +35,8 @@ def repaint(browser, url, quiet):
 def one(browser, make):
     with make() as server:
         # Every server has had a visitor, and has finished whatever it does after starting.
-        repaint(browser, server.url, 300)
+        with timed_page(browser, server.url) as page:
+            usable(page)
         wait_for_quiet()
         loads = [cold_load(browser, server) for _ in range(RUNS)]
         with SlowLink(server.port) as link:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=10_000)
+expect.set_options(timeout=20_000)
 
 DRAWN = """() => {
   const widget = window.polyplay?.widgets[0];

@@ -38,3 +38,6 @@ const address = {
     }
   },
 };
+
+// In Firefox, a late `replaceState` would cancel the move to the next page.
+addEventListener("beforeunload", () => clearTimeout(address.timer));

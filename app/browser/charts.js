@@ -57,6 +57,8 @@ class ChartView {
       }
       const item = restyled(JSON.stringify(this.spec.figure), look.dark, look.scale);
       [this.view] = (await Bokeh.embed.embed_item(item, one(".canvas", this.surface))).roots;
+      // Bokeh would make it a tab stop, though there is nothing in it to work.
+      this.view.el.inert = true;
       this.view.repainted.connect(() => this.onPaint.forEach((handler) => handler()));
       this.drawn = new Map();
       this.draw();

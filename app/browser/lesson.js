@@ -2,15 +2,17 @@
 
 function attachLesson() {
   // Every other dial goes back to its default, so that the page shows what the text says.
-  function setDials({ dataset }) {
+  // The widget may be a screen away, so `note` goes with the reader, and so does a way back.
+  function setDials(setter, back, ...note) {
+    const { dataset } = setter;
     const widget = widgets.find(({ name }) => name === dataset.sets);
     widget.handles?.past.push({ ...widget.state });
     widget.veiled = false;
-    widget.note();
     widget.set({ ...widget.spec.start, ...JSON.parse(dataset.dials) });
     const { top, bottom } = one(".stage", widget.element).getBoundingClientRect();
-    if (top < 0 || bottom > innerHeight) widget.element.scrollIntoView();
-    return widget;
+    const away = top < 0 || bottom > innerHeight;
+    widget.note(...(away ? [...note, wayBack(setter, back)] : []));
+    if (away) widget.element.scrollIntoView();
   }
 
   const wayBack = (place, words) => {
@@ -26,7 +28,7 @@ function attachLesson() {
     link.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      setDials(link);
+      setDials(link, "Back to the text");
     });
   }
 
@@ -38,8 +40,7 @@ function attachLesson() {
       setText(one(".verdict", answer), right ? "As you predicted." : "Not quite.");
       question.classList.add("answered");
       answer.hidden = false;
-      // The widget may be a screen away from the question, so the explanation goes along.
-      setDials(button).note(...answer.cloneNode(true).childNodes, wayBack(button, "Back to the question"));
+      setDials(button, "Back to the question", ...answer.cloneNode(true).childNodes);
     });
   }
 }

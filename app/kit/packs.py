@@ -20,6 +20,7 @@ from polyplay.app.kit.widget import State, Widget
 
 # Arrays are only drawn, never read out, so a fraction of a pixel on the largest screen is enough.
 _LEVELS = 8191
+_PLAIN = (str, int, float, type(None))
 
 
 def pack(widget: Widget, pins: State, own: Scene | None = None) -> str:
@@ -59,7 +60,7 @@ class _Pool:
         elif isinstance(value, dict):
             members = {name: self.add(member) for name, member in value.items()}
             key, entry = ("record", *members.items()), {"record": members}
-        elif isinstance(value, list | tuple) and value and not isinstance(value[0], str | int | float):
+        elif isinstance(value, list | tuple) and value and not isinstance(value[0], _PLAIN):
             items = [self.add(item) for item in value]
             key, entry = ("list", *items), {"list": items}
         else:

@@ -76,7 +76,7 @@ def arrows(
         row = min(set(range(rows + 1)) - crowded)
         if row < rows:
             taken.append((top, row, start, start + width))
-        words.append(word if row < rows else "")
+        words.append(word if row < rows else None)
         anchors.append(anchor)
         offsets.append((row + 1) * _LINE_HEIGHT * (1 if top else -1))
     return {

@@ -1,10 +1,15 @@
 """One definition of a widget, delivered three ways."""
 
+import os
+import re
+import shutil
+import subprocess
+
 import numpy as np
 import pytest
 from driving import connected, drawn, fitted_score, held_score, plotted, slide, spot, tells_the_story
 from playwright.sync_api import expect
-from serving import panel_server, static_host
+from serving import BIN, ROOT, panel_server, polyplay_server, static_host
 
 from polyplay.app.cli import main
 from polyplay.datasets import people
@@ -103,3 +108,23 @@ def test_a_seed_that_is_not_prebuilt_links_to_the_live_app(server, visit):
     page = drawn(visit(server.url + "/playground?data=crowd&seed=77&degree=2"))
     link = page.get_by_role("link", name="Open it live").get_attribute("href")
     assert link == server.url + "/app?view=playground&degree=2&data=crowd&seed=77"
+
+
+def test_the_guide_to_adding_a_widget(visit, tmp_path):
+    for package in ("app", "core", "datasets"):
+        shutil.copytree(ROOT / package, tmp_path / "polyplay" / package)
+    source = re.search(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.S)[1]
+    (tmp_path / "polyplay/app/widgets/mean.py").write_text(source)
+    registry = tmp_path / "polyplay/app/widgets/__init__.py"
+    registry.write_text(registry.read_text().replace("NAMES = (", 'NAMES = ("mean",'))
+    copy = {"PYTHONPATH": str(tmp_path), "POLYPLAY_CACHE": str(tmp_path / "cache")}
+    export = [BIN / "polyplay", "export", "mean", "-o", tmp_path / "mean.html"]
+    subprocess.run(export, env=os.environ | copy, check=True)
+    with polyplay_server(env=copy) as server:
+        for url in ((tmp_path / "mean.html").as_uri(), f"{server.url}/mean", f"{server.url}/app?view=mean"):
+            page = drawn(visit(url))
+            expect(fitted_score(page)).to_have_text("0.0000")
+            slide(page, "Shift", 10)
+            weights = people().y.values[~people().held]
+            expect(fitted_score(page)).to_have_text(f"−{100 / weights.var():.4f}")
+            page.close()

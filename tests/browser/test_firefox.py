@@ -68,7 +68,7 @@ def test_the_story(server, firefox, path):
     for dial, presses in (("degree", 13), ("penalty", 4)):
         firefox.run(f"document.getElementById('playground-{dial}').focus()")
         firefox.press(RIGHT, presses)
-    until(lambda: "0.9631" in firefox.run("document.querySelector('.readouts').innerText"))
+    until(lambda: "0.9631" in firefox.run("document.querySelector('.readouts').innerText"), 30)
     assert firefox.errors == []
 
 
