@@ -134,7 +134,7 @@ def drags(browser, server):
 
 def measure(browser, parts=("lesson", "files", "drags")):
     with polyplay_server() as server, tempfile.TemporaryDirectory() as folder:
-        wait_for_quiet()
+        time.sleep(3)
         wait_for_quiet()
         if "lesson" in parts:
             on_the_lessons_data(browser, server, folder)

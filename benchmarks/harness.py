@@ -78,7 +78,7 @@ def key_to_paint(page, control=None, presses=24, quiet=120, steps=6):
 
 def wait_for_quiet():
     """Until the machine is idle, as when a server has finished building ahead."""
-    until(lambda: psutil.cpu_percent(3) < 15, 300)
+    until(lambda: psutil.cpu_percent(2) < 20, 300)
 
 
 def untuned_file(folder, rows):

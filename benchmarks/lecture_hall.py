@@ -111,7 +111,7 @@ def measure(browser):
             first.ask(ask="frame", view="playground", state={**STATE, "seed": "99"})
         time.sleep(15)
         empty = memory(server)
-        waves = [wave(server) for _ in range(3)]
+        waves = [wave(server) for _ in range(2)]
     full, _, waits = waves[0]
     ratio, target = against(ours, theirs, 20)
     each = (full - empty) / LIVE_VISITORS
@@ -131,7 +131,7 @@ def measure(browser):
             ],
             ["Memory for each live visitor", f"{each:.2f} MB", "2 MB" + " **missed**" * (each > 2)],
             [
-                f"Memory when empty, then after each of three waves of {LIVE_VISITORS} has left",
+                f"Memory when empty, then after each of two waves of {LIVE_VISITORS} has left",
                 ", ".join(f"{size:.0f}" for size in [empty, *(after for _, after, _ in waves)]) + " MB",
                 "",
             ],

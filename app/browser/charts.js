@@ -97,8 +97,9 @@ class ChartView {
   }
 
   setAxis(axis, range, wanted) {
-    if (!wanted || this.drawn.get(axis) === wanted) return;
-    this.drawn.set(axis, wanted);
+    // By value, since each step of a drag brings the same axis in a new pack.
+    if (!wanted || this.drawn.get(axis) === JSON.stringify(wanted)) return;
+    this.drawn.set(axis, JSON.stringify(wanted));
     axis.ticker.ticks = wanted.ticks;
     axis.formatter.args = { labels: new Map(wanted.ticks.map((tick, index) => [tick, wanted.labels[index]])) };
     range.setv({ start: wanted.low, end: wanted.high });

@@ -39,6 +39,7 @@ class Handles {
       event.preventDefault();
       surface.setPointerCapture(event.pointerId);
       this.select(index);
+      this.dragging = true;
       drag = { from: this.chart.pointer(event), handle: this.pixels(), moved: false };
     });
     surface.addEventListener("pointermove", (event) => {
@@ -50,7 +51,10 @@ class Handles {
       this.moveTo(drag.handle, shift, drag.moved);
       drag.moved = true;
     });
-    surface.addEventListener("lostpointercapture", () => (drag = null));
+    surface.addEventListener("lostpointercapture", () => {
+      drag = null;
+      this.dragging = false;
+    });
     surface.addEventListener("dblclick", (event) => {
       if (under(event) < 0) this.send({ kind: "add", ...this.chart.fromPixels(...this.chart.pointer(event)) });
     });

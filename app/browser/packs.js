@@ -3,7 +3,7 @@
 class Pack {
   static async open(pins, encoded) {
     const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
-    const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    const json = new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"));
     return Object.assign(new Pack(), { pins, values: [] }, await new Response(json).json());
   }
 

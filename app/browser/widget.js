@@ -181,7 +181,8 @@ class WidgetView {
   }
 
   async complete() {
-    if (this.completing) return (this.resting = setTimeout(() => this.complete(), 150));
+    // Working out every stop would only slow a drag that has paused.
+    if (this.completing || this.handles?.dragging) return (this.resting = setTimeout(() => this.complete(), 150));
     this.completing = true;
     await this.supply.complete(this.counted()).catch(() => {});
     this.completing = false;

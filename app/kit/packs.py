@@ -73,7 +73,8 @@ class _Pool:
 
 def _drawable(values: np.ndarray[Any, Any]) -> Any:
     """Whole multiples of a step, as second differences: tiny numbers for a smooth curve."""
-    gaps = np.diff(np.unique(values))
+    gaps = np.diff(np.sort(values))
+    gaps = gaps[gaps > 0]
     if len(values) < 4 or not len(gaps):
         return values.tolist()
     step = float(f"{gaps.sum() / _LEVELS:.2g}")

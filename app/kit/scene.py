@@ -18,7 +18,7 @@ from polyplay.datasets import Column, Dataset
 
 DEGREES = range(1, 15)
 PENALTIES = (0.0, *(float(f"1e{power}") for power in range(-6, 4)))
-DRAWN_ROWS = 400
+DRAWN_ROWS = 250
 LISTED_ROWS = 30
 _CURVE_POINTS = 241
 

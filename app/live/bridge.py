@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+import panel as pn
 from panel.custom import JSComponent
 
 from polyplay.app.kit import progress
@@ -32,6 +33,7 @@ class Bridge(JSComponent):
     async def _handle_msg(self, data: str) -> None:  # type: ignore[override]
         """Both ways, a message is one string of JSON, which Bokeh passes on without looking inside."""
         message = json.loads(data)
+        _send_without_delay()
         loop, spoke = asyncio.get_running_loop(), time.monotonic()
         session = contextvars.copy_context()
 
@@ -50,3 +52,11 @@ class Bridge(JSComponent):
 
         pool = _QUICK if self._visitor.is_quick(message) else _LONG
         send(await loop.run_in_executor(pool, contextvars.Context().run, work))
+
+
+def _send_without_delay() -> None:
+    """Bokeh writes a message in three pieces, and Nagle's algorithm would hold the last two for 40 ms."""
+    document: Any = pn.state.curdoc
+    for connection in document.session_context.session._subscribed_connections:
+        if connection._socket.ws_connection:
+            connection._socket.set_nodelay(True)

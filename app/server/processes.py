@@ -6,6 +6,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from importlib import import_module
 from importlib.resources import files
@@ -63,6 +64,8 @@ def serve_live(prefix: str, ready: Connection) -> None:
     )
     # Bokeh collects garbage whenever a session ends. This spares it a walk through all the libraries.
     gc.freeze()
+    # So that a short answer gets its turns quickly while a long job runs on another thread.
+    sys.setswitchinterval(0.001)
     server.start()
     ready.send(server.port)
     server.io_loop.start()

@@ -21,6 +21,8 @@ from polyplay.app.kit.widget import Widget
 _FOLDS = 5
 _METHODS = {"splits": "Every split", "kfold": f"{_FOLDS}-fold", "loo": "Leave one out"}
 _QUANTILES = {"5%": 0.05, "25%": 0.25, "median": 0.5, "75%": 0.75, "95%": 0.95}
+# A class-sized set gets every split. A larger one gets a sample that takes about half a second.
+_ENUMERATED_ROWS, _SAMPLED_ROWS, _FEWEST_SPLITS = 25, 1_000_000, 30
 _CROWDS, _FRESH_ROWS = 300, 1000
 
 
@@ -43,7 +45,9 @@ class Spread:
 @remembered
 def spread(scene: Scene) -> Spread:
     held = int(scene.held.sum()) or round(len(scene.x) / 3)
-    found = core.score_splits(scene.x, scene.y, held, DEGREES, progress=progress.report)
+    few_enough = len(scene.x) <= _ENUMERATED_ROWS
+    most = core.MAX_SPLITS if few_enough else max(_FEWEST_SPLITS, _SAMPLED_ROWS // len(scene.x))
+    found = core.score_splits(scene.x, scene.y, held, DEGREES, most=most, progress=progress.report)
     if not (found.winners >= 0).any():
         raise core.Refusal("No split can be scored. Hold back at least two rows that differ in y.")
     quantiles = {degree: found.quantiles(degree, list(_QUANTILES.values())) for degree in DEGREES}

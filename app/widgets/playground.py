@@ -3,10 +3,11 @@
 import numpy as np
 import param
 
+from polyplay import core
 from polyplay.app import text
 from polyplay.app.kit import editing, parts
 from polyplay.app.kit.layout import Chart, Layout, Readout, Text
-from polyplay.app.kit.scene import Scene
+from polyplay.app.kit.scene import DEGREES, Scene, remembered
 from polyplay.app.kit.shapes import Frame
 from polyplay.app.kit.standard import data_dial, degree_dial, penalty_dial, seed_dial
 from polyplay.app.kit.widget import Widget
@@ -21,8 +22,16 @@ class Dials(param.Parameterized):
     edits = editing.edits_dial()
 
 
+@remembered
+def fits(scene: Scene, penalty: float) -> core.Sweep:
+    """Each step of a drag is new data, and should not wait for penalties that are not on screen."""
+    if scene is scene.source:
+        return scene.sweep
+    return core.sweep(scene.x, scene.y, scene.held, DEGREES, [penalty], name=scene.data.x.name)
+
+
 def fit(scene: Scene, degree: int, penalty: float) -> Frame:
-    sweep, cell = scene.sweep, (degree, penalty)
+    sweep, cell = fits(scene, penalty), (degree, penalty)
     curve = sweep.fit(*cell)
     return {
         **scene.curve("curve", curve),
@@ -37,7 +46,7 @@ def fit(scene: Scene, degree: int, penalty: float) -> Frame:
 
 
 def on_fitted(scene: Scene, degree: int, penalty: float) -> str:
-    score, rows = scene.sweep.fitted_score(degree, penalty), scene.count(scene.fitted.sum())
+    score, rows = fits(scene, penalty).fitted_score(degree, penalty), scene.count(scene.fitted.sum())
     subject = parts.shape_name(degree)
     subject = f"Held in by the penalty, {subject}" if penalty else subject.capitalize()
     if score is None:
@@ -48,7 +57,7 @@ def on_fitted(scene: Scene, degree: int, penalty: float) -> str:
 
 
 def on_held(scene: Scene, degree: int, penalty: float) -> str:
-    sweep, opening = scene.sweep, f"On the {scene.held.sum():,} held back it"
+    sweep, opening = fits(scene, penalty), f"On the {scene.held.sum():,} held back it"
     score = sweep.held_score(degree, penalty)
     if score is None:
         return "The held-back misses are too large to score."

@@ -113,7 +113,7 @@ def test_a_large_file_is_scored_whole_and_drawn_in_part(server, visit):
     page = connected(visit(server.url + "/app?view=playground&degree=6"))
     upload(page, frame.to_csv(index=False).encode())
     expect(fitted_score(page)).to_have_text(score_of(frame, 6))
-    expect(page.locator(".credit")).to_contain_text("all 100,000 rows; charts draw a sample of 400")
+    expect(page.locator(".credit")).to_contain_text("all 100,000 rows; charts draw a sample of 250")
 
 
 def test_the_script_repeats_the_scores_on_screen(server, visit, tmp_path):
