@@ -1,6 +1,7 @@
 // The "Your data" panel: send a file or pasted cells, show a preview, and choose the columns.
 
-const CHUNK = 1 << 20;
+// Small enough to arrive, on a poor uplink, before silence is taken for a lost connection.
+const CHUNK = 1 << 19;
 
 class OwnData {
   constructor(dialog) {

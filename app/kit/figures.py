@@ -10,7 +10,7 @@ from bokeh.embed import json_item
 from bokeh.models.glyph import Glyph
 
 from polyplay.app.kit.layout import Chart
-from polyplay.app.kit.marks import Arrows, Boxes, Dots, Labels, Lines, Mark, Stems
+from polyplay.app.kit.marks import Arrows, Boxes, Dots, Labels, Lines, Mark, Rows, Stems
 from polyplay.app.kit.palette import light
 
 _FONT = "Polyplay Sans, system-ui, sans-serif"
@@ -80,16 +80,17 @@ def _glyphs(mark: Mark) -> list[Glyph]:
         "text_font_size": "12px",
         "text_font_style": "bold",
     }
+    size: Any = field("size") if isinstance(mark, Rows) else getattr(mark, "size", 0)
     match mark:
         case Dots() if mark.hollow:
             ring: dict[str, Any] = {
                 "line_color": colour,
                 "line_alpha": mark.alpha,
-                "line_width": mark.size / 4.5,
+                "line_width": mark.size / 5,
             }
-            return [models.Scatter(size=mark.size - 1, fill_color=paper, fill_alpha=0.8, **ring)]
+            return [models.Scatter(size=size, fill_color=paper, fill_alpha=0.8, **ring)]
         case Dots():
-            return [models.Scatter(size=mark.size, marker=mark.marker, **fill)]
+            return [models.Scatter(size=size, marker=mark.marker, **fill)]
         case Lines() | Stems():
             stroke: dict[str, Any] = {
                 "line_color": colour,

@@ -39,6 +39,17 @@ class Dots(Mark):
 
 
 @dataclass(frozen=True)
+class Rows(Dots):
+    """Dots that take their size from the frame, so that a dense data set does not bury its curve."""
+
+    columns = ("x", "y", "size")
+
+    @property
+    def kind(self) -> str:
+        return "dots"
+
+
+@dataclass(frozen=True)
 class Lines(Mark):
     width: float = 2.5
     dash: tuple[int, ...] = ()

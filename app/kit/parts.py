@@ -6,22 +6,22 @@ from polyplay.app import text
 from polyplay.app.kit import axis, shapes
 from polyplay.app.kit.axis import Axis
 from polyplay.app.kit.layout import Readout
-from polyplay.app.kit.marks import DASHED, Arrows, Dots, Lines, Mark, Stems
+from polyplay.app.kit.marks import DASHED, Arrows, Dots, Lines, Mark, Rows, Stems
 from polyplay.app.kit.palette import Colour
 from polyplay.app.kit.scene import LISTED_ROWS, Curve, Scene, remembered
 from polyplay.app.kit.shapes import Frame
 from polyplay.app.takeaway.model import Model
 from polyplay.datasets import Dataset
 
-ROWS = [Dots("fitted", "fitted", "fitted"), Dots("held", "held", "held back")]
+ROWS = [Rows("fitted", "fitted", "fitted"), Rows("held", "held", "held back")]
 SMALL_ROWS = [Dots("fitted", "fitted", size=6), Dots("held", "held", size=7)]
 TRUTH = Lines("truth", "muted", "true curve", width=1.5, dash=DASHED)
 MISSES: list[Mark] = [
     Lines("zero", "curve", width=1.5),
     Stems("stems_fitted", "fitted", alpha=0.45),
     Stems("stems_held", "held", alpha=0.55),
-    Dots("miss_fitted", "fitted", size=7.5),
-    Dots("miss_held", "held", size=8),
+    Rows("miss_fitted", "fitted"),
+    Rows("miss_held", "held"),
     Arrows("miss_arrows", "ink", secret=True),
 ]
 SCORES = [

@@ -148,9 +148,13 @@ class Scene:
     def split(self, values: Floats, prefix: str = "") -> Frame:
         """Values for the drawn rows, as dots for the fitted and for the held back."""
         x, held = self.x[self.drawn], self.held[self.drawn]
+        size = 9 if len(x) <= 60 else 7 if len(x) <= 120 else 5
         return {
-            f"{prefix}fitted": shapes.dots(x[~held], values[~held]),
-            f"{prefix}held": shapes.dots(x[held], values[held]),
+            prefix + role: {
+                **shapes.dots(x[rows], values[rows]),
+                "size": [size - bool(prefix)] * int(rows.sum()),
+            }
+            for role, rows in (("fitted", ~held), ("held", held))
         }
 
     def curve(self, field: str, curve: Curve, label_rows: int = 2) -> Frame:

@@ -1,6 +1,6 @@
 """Scores drawn against a whole number, such as the degree."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from polyplay.app.kit import axis, shapes
 from polyplay.app.kit.axis import Axis
 from polyplay.app.kit.marks import Arrows, Boxes, Dots, Lines, Mark
 from polyplay.app.kit.palette import Colour
-from polyplay.app.kit.scene import DEGREES, Scene
+from polyplay.app.kit.scene import DEGREES, Scene, remembered
 from polyplay.app.kit.shapes import Frame
 
 Scores = Mapping[int, float | None]
@@ -18,16 +18,27 @@ _SIZES = {"diamond": 11}
 DEGREE_AXIS = axis.counting("degree", DEGREES)
 
 
-def score_axis(*ordinary: float | None, room: float = 2.2, title: str = "score (R²)") -> Axis:
-    """From a perfect score down to well below the ordinary ones. Disasters get arrows."""
+def score_axis(
+    ordinary: Iterable[float | None],
+    every: Iterable[float | None],
+    room: float,
+    title: str = "score, held back",
+) -> Axis:
+    """Room for the highest of every score, and to well below the ordinary ones. Disasters get arrows."""
     worst = min((score for score in ordinary if score is not None), default=0.0)
-    depth = float(np.clip(room * (1 - worst), 0.002, 1.25))
-    return axis.between(title, 1 - depth, 1 + 0.06 * depth, 4)
+    best = max((score for score in every if score is not None), default=1.0)
+    # On noisy data all the scores huddle far below 1, and would be one flat line beside it.
+    top = best if best - worst < 0.3 * (1 - best) else 1.0
+    depth = float(np.clip(room * (top - worst), 0.002, 1.25))
+    return axis.between(title, top - depth, top + (0.06 if top == 1 else 0.15) * depth, 4)
 
 
+@remembered
 def line_score_axis(scene: Scene) -> Axis:
     """For polynomials, whose straight line sets the scale."""
-    return score_axis(scene.sweep.fitted_score(1), scene.sweep.held_score(1))
+    scorers = scene.sweep.fitted_score, scene.sweep.held_score
+    every = [score(degree) for score in scorers for degree in DEGREES]
+    return score_axis([score(1) for score in scorers], every, 2.2, "score (R²)")
 
 
 def known(scores: Scores) -> dict[int, float]:

@@ -1,5 +1,7 @@
 """One visitor's Panel session: the page that was asked for, with a bridge in it."""
 
+import functools
+
 import jinja2
 import panel as pn
 from markupsafe import Markup
@@ -20,14 +22,20 @@ _TEMPLATE = jinja2.Template(
 def open_session() -> None:
     document = pn.state.curdoc
     assert document is not None
-    path = f"live/{_page_asked_for()}.html"
-    before, _, after = cache.text(path, site.live_files()[path]).partition(PANEL_SLOT)
     bridge = Bridge()
     # Panel's Location would mirror the address, which the page keeps for itself.
     bridge.server_doc(document, location=False)
     document.template = _TEMPLATE
-    document.template_variables.update(before=Markup(before), after=Markup(after))
+    document.template_variables.update(_halves(_page_asked_for()))
     document.on_session_destroyed(lambda context: bridge.close())
+
+
+@functools.cache
+def _halves(page: str) -> dict[str, Markup]:
+    """The page around Panel's part. Every session shares the one copy."""
+    path = f"live/{page}.html"
+    before, _, after = cache.text(path, site.live_files()[path]).partition(PANEL_SLOT)
+    return {"before": Markup(before), "after": Markup(after)}
 
 
 def _page_asked_for() -> str:

@@ -79,7 +79,7 @@ def panels(scene: Scene) -> Panels:
 @remembered
 def score_axis(scene: Scene) -> axis.Axis:
     best = [max(scoreboard.known(each).values(), default=None) for each in contest(scene)[1].values()]
-    return scoreboard.score_axis(*best, room=3.5, title="score, held back")
+    return scoreboard.score_axis(best, best, 3.5)
 
 
 def board(scene: Scene) -> Frame:

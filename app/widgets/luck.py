@@ -89,10 +89,8 @@ def readings(scene: Scene, method: str) -> Frame:
 def every_split(scene: Scene) -> Frame:
     quantiles = spread(scene).quantiles
     x, (lowest, low, middle, high, highest) = np.array(list(quantiles)), np.array(list(quantiles.values())).T
-    up = scoreboard.score_axis(
-        np.sort(middle)[-min(len(x), 4)], low.max(), room=4.5, title="score, held back"
-    )
     own = scoreboard.known({degree: scene.sweep.held_score(degree) for degree in DEGREES})
+    up = scoreboard.score_axis([np.sort(middle)[-min(len(x), 4)], low.max()], [*highest, *own.values()], 4.5)
     columns = {
         name: {degree: float(values[place]) for degree, values in quantiles.items()}
         for place, name in enumerate(_QUANTILES)

@@ -39,7 +39,8 @@ def held_scores(scene: Scene) -> tuple[scoreboard.Scores, scoreboard.Scores]:
 
 @remembered
 def score_axis(scene: Scene) -> axis.Axis:
-    return scoreboard.score_axis(*held_scores(scene)[1].values(), room=1.3, title="score, held back")
+    by_degree, by_depth = held_scores(scene)
+    return scoreboard.score_axis(by_depth.values(), [*by_degree.values(), *by_depth.values()], 1.3)
 
 
 def boards(scene: Scene) -> Frame:

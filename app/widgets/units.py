@@ -10,7 +10,7 @@ from polyplay.app import text
 from polyplay.app.kit import axis, parts, shapes
 from polyplay.app.kit.dials import Dial
 from polyplay.app.kit.layout import Chart, Layout, Readout, Row
-from polyplay.app.kit.marks import DASHED, Boxes, Dots, Lines
+from polyplay.app.kit.marks import DASHED, Boxes, Dots, Lines, Rows
 from polyplay.app.kit.scene import DEGREES, PENALTIES, Scene, remembered
 from polyplay.app.kit.shapes import Floats, Frame
 from polyplay.app.kit.standard import data_dial, degree_dial, penalty_dial
@@ -167,7 +167,7 @@ WIDGET = Widget(
                     *parts.curve_marks(legend="plain"),
                     *parts.curve_marks("ridge", "ridge", "penalty"),
                     Lines("ghost", "ridge", "in the other unit", alpha=0.5, width=2, dash=DASHED),
-                    Dots("fitted", "fitted", size=8),
+                    Rows("fitted", "fitted"),
                 ],
                 "numbers",
                 weight=2.2,
