@@ -1,14 +1,16 @@
 """A whole class at once, on loopback. Every loop here is bounded and ends by itself."""
 
 import asyncio
+import base64
 import statistics
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import psutil
-from harness import against, streamlit, table, timed_page, usable, wait_for_quiet
+from harness import against, streamlit, table, timed_page, untuned_file, usable, wait_for_quiet
 from serving import get, join_live, polyplay_server
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -102,6 +104,31 @@ def wave(server):
     return full, memory(server), waits
 
 
+def beside_a_large_upload(server):
+    """One visitor's waits for a frame, while another brings 100,000 rows to the heaviest widget."""
+    with tempfile.TemporaryDirectory() as folder:
+        chunk = base64.b64encode(untuned_file(folder, 100_000).read_bytes()).decode()
+    with join_live(server.url) as heavy, join_live(server.url) as light, ThreadPoolExecutor(1) as pool:
+
+        def bring():
+            heavy.ask(ask="upload", name="large.csv", decimal="", start=0, chunk=chunk, last=True)
+            heavy.ask(ask="choose", x="load", x2="", y="wear", holdout="0.3")
+            assert "pack" in heavy.ask(ask="pack", view="splines", state={"data": "own"})
+
+        job, waits = pool.submit(bring), []
+        while not job.done() and len(waits) < 2000:
+            began = time.perf_counter()
+            light.ask(ask="frame", view="playground", state={**STATE, "seed": "99"})
+            waits.append(1000 * (time.perf_counter() - began))
+            time.sleep(0.1)
+        job.result()
+    return waits
+
+
+def spread(waits):
+    return f"median {statistics.median(waits):.0f} ms, worst {max(waits):.0f} ms"
+
+
 def measure(browser):
     with streamlit() as twin:
         theirs = arrival(browser, twin, run_the_script)
@@ -112,6 +139,7 @@ def measure(browser):
         time.sleep(15)
         empty = memory(server)
         waves = [wave(server) for _ in range(2)]
+        neighbour = beside_a_large_upload(server)
     full, _, waits = waves[0]
     ratio, target = against(ours, theirs, 20)
     each = (full - empty) / LIVE_VISITORS
@@ -126,9 +154,10 @@ def measure(browser):
             ],
             [
                 f"A prebuilt page while {LIVE_VISITORS} live visitors arrive",
-                f"median {statistics.median(waits):.0f} ms, worst {max(waits):.0f} ms",
+                spread(waits),
                 "",
             ],
+            ["A live frame while another visitor uploads and fits 100,000 rows", spread(neighbour), ""],
             ["Memory for each live visitor", f"{each:.2f} MB", "2 MB" + " **missed**" * (each > 2)],
             [
                 f"Memory when empty, then after each of two waves of {LIVE_VISITORS} has left",

@@ -149,8 +149,8 @@ class LiveVisitor:
 
 
 @contextmanager
-def join_live(url, origin=None):
-    token = re.search(r'"token":\s*"(.*?)"', get(url + "/app?view=playground")[2].decode())[1]
+def join_live(url, origin=None, query=""):
+    token = re.search(r'"token":\s*"(.*?)"', get(url + "/app?view=playground" + query)[2].decode())[1]
     origin = origin or "/".join(url.split("/")[:3])
     with connect(
         f"ws{url[4:]}/app/ws", origin=origin, subprotocols=["bokeh", token], max_size=None, open_timeout=120

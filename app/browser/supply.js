@@ -42,7 +42,8 @@ class Supply {
     const era = this.era;
     const reply = await live.ask({ ...message, view: this.spec.name }, onProgress);
     const pack = await Pack.open(reply.pins, reply.pack);
-    if (era === this.era) this.keep(pack, message.ask === "frame");
+    const single = message.ask === "frame" && Object.keys(message.state).every((name) => name in pack.pins);
+    if (era === this.era) this.keep(pack, single);
     return reply.changes ?? {};
   }
 

@@ -41,6 +41,8 @@ class Widget:
     """The fit on screen and the rows behind it, for its equation, CSV and scripts."""
     act: Callable[..., State] | None = None
     """Turns a `gesture` on the chart's handles into new values for the dials."""
+    slow: bool = False
+    """One frame costs about as much as all of them, so the live app treats it as a long job."""
 
     @cached_property
     def dials(self) -> dict[str, Dial]:

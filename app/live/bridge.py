@@ -25,6 +25,7 @@ class Bridge(JSComponent):
     def __init__(self) -> None:
         super().__init__(margin=0)  # type: ignore[no-untyped-call]
         self._visitor = Visitor()
+        self._connection: Any = None
 
     def close(self) -> None:
         """Let go of any upload now, without waiting for the garbage collector to reach the session."""
@@ -33,7 +34,6 @@ class Bridge(JSComponent):
     async def _handle_msg(self, data: str) -> None:  # type: ignore[override]
         """Both ways, a message is one string of JSON, which Bokeh passes on without looking inside."""
         message = json.loads(data)
-        _send_without_delay()
         loop, spoke = asyncio.get_running_loop(), time.monotonic()
         session = contextvars.copy_context()
 
@@ -50,13 +50,20 @@ class Bridge(JSComponent):
             progress.listener.set(tell)
             return self._visitor.answer(message)
 
+        if not self._claim():
+            return send({"refusal": "This session is open in another tab too. Reload the page."})
         pool = _QUICK if self._visitor.is_quick(message) else _LONG
         send(await loop.run_in_executor(pool, contextvars.Context().run, work))
 
-
-def _send_without_delay() -> None:
-    """Bokeh writes a message in three pieces, and Nagle's algorithm would hold the last two for 40 ms."""
-    document: Any = pn.state.curdoc
-    for connection in document.session_context.session._subscribed_connections:
-        if connection._socket.ws_connection:
-            connection._socket.set_nodelay(True)
+    def _claim(self) -> bool:
+        """Tie the visitor to one socket. Bokeh lets a link name its session, and answers all who join it."""
+        document: Any = pn.state.curdoc
+        connections = list(document.session_context.session._subscribed_connections)
+        if len(connections) != 1:
+            return False
+        if connections[0] is not self._connection:
+            self._connection, self._visitor = connections[0], Visitor()
+            # Bokeh writes a message in three pieces, and Nagle's algorithm would hold two of them for 40 ms.
+            if self._connection._socket.ws_connection:
+                self._connection._socket.set_nodelay(True)
+        return True

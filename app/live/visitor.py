@@ -35,8 +35,10 @@ class Visitor:
         self._upload = Upload()
 
     def is_quick(self, message: Message) -> bool:
-        on_small_data = message.get("state", {}).get("data") != OWN or self._upload.is_small
-        return message["ask"] == "ping" or (message["ask"] == "frame" and on_small_data)
+        if message["ask"] != "frame":
+            return bool(message["ask"] == "ping")
+        on_small_data = message["state"].get("data") != OWN or self._upload.is_small
+        return on_small_data and not widgets.load(message["view"]).slow
 
     def answer(self, message: Message) -> Message:
         answers: dict[str, Callable[[Message], Message]] = {
@@ -61,6 +63,8 @@ class Visitor:
     def _frame(self, message: Message) -> Message:
         """The one frame on screen, after a gesture if there was one."""
         widget, scene = self._open(message)
+        if widget.slow:
+            return self._pack(message)
         state, changes = message["state"], {}
         if message.get("gesture") and widget.act:
             changes = widget.call(

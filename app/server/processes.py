@@ -39,7 +39,9 @@ def build(path: str) -> bytes:
     from polyplay.app.pages import site
 
     builders = site.files("app") | site.live_files()
-    builders[LISTING] = lambda: json.dumps([name for name in builders if name != LISTING])
+    # In the order in which they are built ahead: every page, then the packs for other data.
+    listing = sorted(builders, key=lambda name: not name.endswith((".html", "bokeh.js")))
+    builders[LISTING] = lambda: json.dumps(listing)
     return cache.compressed(path, lambda: builders[path]().encode())
 
 

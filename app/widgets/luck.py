@@ -275,4 +275,5 @@ WIDGET = Widget(
         ],
     ),
     model=parts.plain_polynomial,
+    slow=True,
 )

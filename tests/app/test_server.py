@@ -1,3 +1,4 @@
+import base64
 import gzip
 import re
 import subprocess
@@ -84,3 +85,17 @@ def test_a_live_process_that_dies_is_started_again():
         until(lambda: get(own.url + "/app/metadata")[0] == 200)
         with join_live(own.url) as visitor:
             assert visitor.ask(ask="ping") == {"id": 1}
+
+
+def test_a_link_that_names_its_session_does_not_share_an_upload(server):
+    named = "&bokeh-session-id=" + "a" * 44
+    own = {"ask": "frame", "view": "playground", "state": {"data": "own"}}
+    with join_live(server.url, query=named) as first:
+        chunk = base64.b64encode(b"x,y\n1,2\n2,3\n3,5\n").decode()
+        first.ask(ask="upload", name="mine.csv", decimal="", start=0, chunk=chunk, last=True)
+        first.ask(ask="choose", x="x", x2="", y="y", holdout="0")
+        assert "pack" in first.ask(**own)
+        with join_live(server.url, query=named) as meanwhile:
+            assert "pack" not in meanwhile.ask(**own)
+    with join_live(server.url, query=named) as later:
+        assert "pack" not in later.ask(**own)
