@@ -29,7 +29,7 @@ def slide(scope, name, value):
     """Step by keyboard until the slider announces the value."""
     slider = scope.get_by_role("slider", name=name, exact=True)
     slider.press("Home")
-    for _ in range(20):
+    for _ in range(30):
         if slider.get_attribute("aria-valuetext") == str(value):
             return
         slider.press("ArrowRight")
@@ -54,7 +54,7 @@ def plotted(page, field, chart=0):
         """([field, chart]) => {
           const { renderers } = polyplay.widgets[0].charts[chart].view.model;
           const { data } = renderers.find(({ name }) => name === field).data_source;
-          const plain = (value) => (typeof value === "object" ? Array.from(value, plain) : value);
+          const plain = (value) => (value && typeof value === "object" ? Array.from(value, plain) : value);
           return Object.fromEntries(Object.entries(data).map(([name, column]) => [name, plain(column)]));
         }""",
         [field, chart],
