@@ -79,4 +79,3 @@ class Arrows(Mark):
 
 
 DASHED = (6, 5)
-DOTTED = (1, 5)

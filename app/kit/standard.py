@@ -8,9 +8,9 @@ from polyplay.app.kit.dials import Dial
 from polyplay.app.kit.scene import DEGREES, PENALTIES, Scene
 from polyplay.core import Refusal
 from polyplay.datasets import Dataset
+from polyplay.datasets.limits import MAX_SEED
 
 OWN = "own"
-SEEDS = 2**32
 ONE_COLUMN = ("people", "clean", "crowd", "engel", "nile", "co2")
 
 _FIXED: dict[str, tuple[str, Callable[[], Dataset]]] = {
@@ -56,8 +56,8 @@ def seed_dial(label: str = "Another crowd", always: bool = False) -> Dial:
 
 
 def _read_seed(word: str) -> int:
-    if not (word.isdecimal() and len(word) <= 10 and int(word) < SEEDS):
-        raise Refusal(f"seed cannot be “{word}”. Use a whole number from 0 to {SEEDS - 1:,}.")
+    if not (word.isdecimal() and len(word) <= 10 and int(word) <= MAX_SEED):
+        raise Refusal(f"seed cannot be “{word}”. Use a whole number from 0 to {MAX_SEED:,}.")
     return int(word)
 
 
