@@ -125,7 +125,8 @@ class LiveVisitor:
         self.socket, self.asked = socket, 0
         self.receive()
         self.send("PULL-DOC-REQ", {})
-        self.bridge = next(root["id"] for root in self.receive()["doc"]["roots"] if "ESM" in root["name"])
+        self.document = self.receive()["doc"]
+        self.bridge = next(root["id"] for root in self.document["roots"] if "ESM" in root["name"])
 
     def send(self, kind, content):
         for part in ({"msgid": str(self.asked), "msgtype": kind}, {}, content):
@@ -149,8 +150,9 @@ class LiveVisitor:
 
 
 @contextmanager
-def join_live(url, origin=None, query=""):
-    token = re.search(r'"token":\s*"(.*?)"', get(url + "/app?view=playground" + query)[2].decode())[1]
+def join_live(url, origin=None, query="", page_from=None):
+    page = get((page_from or url) + "/app?view=playground" + query)[2].decode()
+    token = re.search(r'"token":\s*"(.*?)"', page)[1]
     origin = origin or "/".join(url.split("/")[:3])
     with connect(
         f"ws{url[4:]}/app/ws", origin=origin, subprotocols=["bokeh", token], max_size=None, open_timeout=120

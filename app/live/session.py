@@ -4,6 +4,7 @@ import functools
 
 import jinja2
 import panel as pn
+from bokeh.models import UIElement
 from markupsafe import Markup
 
 from polyplay.app import widgets
@@ -25,6 +26,10 @@ def open_session() -> None:
     bridge = Bridge()
     # Panel's Location would mirror the address, which the page keeps for itself.
     bridge.server_doc(document, location=False)
+    # The bridge draws nothing. Panel would point its stylesheets at a CDN in any session that did not
+    # also render the page, as when the socket reaches another replica.
+    for model in document.select({"type": UIElement}):
+        model.update(stylesheets=[])
     document.template = _TEMPLATE
     document.template_variables.update(_halves(_page_asked_for()))
     document.on_session_destroyed(lambda context: bridge.close())

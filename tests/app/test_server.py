@@ -87,6 +87,12 @@ def test_a_live_process_that_dies_is_started_again():
             assert visitor.ask(ask="ping") == {"id": 1}
 
 
+def test_a_socket_that_reaches_another_replica_than_its_page_names_no_other_host(server):
+    with polyplay_server() as other, join_live(other.url, page_from=server.url) as visitor:
+        assert visitor.ask(ask="ping") == {"id": 1}
+        assert re.findall(r"https?://[\w.]+", str(visitor.document)) == []
+
+
 def test_a_link_that_names_its_session_does_not_share_an_upload(server):
     named = "&bokeh-session-id=" + "a" * 44
     own = {"ask": "frame", "view": "playground", "state": {"data": "own"}}
