@@ -6,7 +6,7 @@ function attachLesson() {
   function setDials(setter, back, ...note) {
     const { dataset } = setter;
     const widget = widgets.find(({ name }) => name === dataset.sets);
-    widget.handles?.past.push({ ...widget.state });
+    widget.handles?.remember();
     widget.veiled = false;
     widget.set({ ...widget.spec.start, ...JSON.parse(dataset.dials) });
     const { top, bottom } = one(".stage", widget.element).getBoundingClientRect();

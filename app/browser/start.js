@@ -25,7 +25,7 @@ const comingIntoView = new IntersectionObserver(
 for (const widget of widgets) {
   const first = widget === widgets[0];
   if (widget.spec.ownTitle) widget.controls.data.offerOwn(widget.spec.ownTitle);
-  widget.note(...widget.readAddress(), ...(first ? [...look.complaints(), ...unknownPage()] : []));
+  widget.open(...(first ? [...look.complaints(), ...unknownPage()] : []));
   widget.element.classList.toggle("spotlight", first);
   // The link is brought up to date at the last moment, however it is about to be followed.
   for (const link of all("a.to-live", widget.element)) {

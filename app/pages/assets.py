@@ -11,8 +11,8 @@ from polyplay.app.kit.palette import PALETTE
 
 _BROWSER = files("polyplay.app") / "browser"
 _SCRIPTS = (
-    *("dom", "look", "address", "packs", "supply", "controls", "charts", "probes", "widget"),
-    *("share", "present", "lesson"),
+    *("dom", "look", "address", "packs", "supply", "controls", "charts", "probes"),
+    *("state", "widget", "share", "present", "lesson"),
 )
 _LIVE_SCRIPTS = ("live", "handles", "keepsake", "upload", "takeaway")
 

@@ -3,9 +3,11 @@
 import re
 
 import numpy as np
+import pytest
 from driving import connected, drawn, fitted_score, held_score, plotted, readout, slide, spot
 from playwright.sync_api import expect
 from sklearn.metrics import r2_score
+from slow_link import SlowLink
 
 from polyplay.datasets import people
 
@@ -43,6 +45,47 @@ def test_every_edit_by_keyboard(server, visit):
     for _ in range(4):
         page.keyboard.press("Control+z")
     expect(held_score(page)).to_have_text("0.9512")
+
+
+@pytest.fixture
+def far_away(server, visit):
+    """The live playground with its first point picked, on a link so slow that keys outrun the server."""
+    with SlowLink(server.port, 0.4, 1e9) as link:
+        page = connected(visit(link.url + "/app?view=playground"))
+        page.get_by_role("button", name="Next point").press("Enter")
+        yield page
+        page.close()
+
+
+def test_undo_takes_back_one_edit_at_a_time_however_fast_they_came(far_away):
+    page = far_away
+    for key in ["h", "ArrowUp", "ArrowUp", "Delete", "Delete", *["Control+z"] * 4]:
+        page.keyboard.press(key)
+    expect(drawn(page)).to_have_url(re.compile(r"edits=0,104,16.1,1$"))
+    for key in ["ArrowUp", "Control+z", "Control+z"]:
+        page.keyboard.press(key)
+    expect(drawn(page)).to_have_url(re.compile(r"view=playground$"))
+    expect(held_score(page)).to_have_text("0.9512")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_an_edit_still_on_its_way_does_not_outlive_a_reset_or_its_data(far_away):
+    page = far_away
+    page.keyboard.press("h")
+    page.get_by_role("button", name="Reset").dispatch_event("click")
+    expect(held_score(drawn(page))).to_have_text("0.9512")
+    page.keyboard.press("h")
+    page.get_by_label("Data").select_option("nile")
+    expect(page.locator(".x-title")).to_have_text("year")
+    expect(drawn(page)).to_have_url(re.compile(r"view=playground&data=nile$"))
+
+
+def test_undo_leaves_the_other_dials_alone(far_away):
+    page = far_away
+    page.keyboard.press("h")
+    slide(page, "Degree", 2)
+    page.keyboard.press("Control+z")
+    expect(held_score(drawn(page))).to_have_text("0.9623")
 
 
 def test_a_finger_drags_a_point_and_scrolls_anywhere_else(server, visit):
