@@ -99,8 +99,9 @@ def wave(server):
         for each in seating:
             each.result()
         full = memory(server)
-    # Panel keeps a session for ten seconds after its socket has closed.
-    time.sleep(20)
+    # The live process is renewed once it has been empty for 15 seconds.
+    time.sleep(17)
+    wait_for_quiet()
     return full, memory(server), waits
 
 
@@ -134,9 +135,7 @@ def measure(browser):
         theirs = arrival(browser, twin, run_the_script)
     with polyplay_server() as server:
         ours = arrival(browser, server)
-        with join_live(server.url) as first:
-            first.ask(ask="frame", view="playground", state={**STATE, "seed": "99"})
-        time.sleep(15)
+        wait_for_quiet()
         empty = memory(server)
         waves = [wave(server) for _ in range(2)]
         neighbour = beside_a_large_upload(server)

@@ -10,6 +10,7 @@ import argparse
 import contextlib
 import errno
 import re
+import signal
 import socket
 
 DEFAULT_MAX_LIVE = 300
@@ -36,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     import asyncio
+    import multiprocessing
     import threading
     import webbrowser
 
@@ -54,8 +56,13 @@ def run(args: argparse.Namespace) -> None:
         if not args.no_browser:
             threading.Thread(target=webbrowser.open, args=(urls[0],), daemon=True).start()
 
+    # A service manager's stop should be as tidy as Ctrl+C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(serve(sockets, prefix, args.max_live, announce))
+    # Python would otherwise wait for any page that is still being built.
+    for child in multiprocessing.active_children():
+        child.terminate()
 
 
 def _listen(address: str, port: int) -> list[socket.socket]:

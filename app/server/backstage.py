@@ -19,6 +19,7 @@ class Backstage:
         self._arrivals: deque[float] = deque()
         self._process: BaseProcess | None = None
         self._port: asyncio.Future[int] | None = None
+        self._renewal: asyncio.Task[None] | None = None
 
     async def host(self) -> str:
         """Where Panel listens. It is started on first use, and again if it has ended."""
@@ -39,6 +40,7 @@ class Backstage:
         if len(self.sockets) + len(self._arrivals) >= self.capacity:
             return False
         self._arrivals.append(time.monotonic())
+        self._keep_process()
         return True
 
     def seat(self, socket: object) -> bool:
@@ -47,4 +49,22 @@ class Backstage:
         if self._arrivals:
             self._arrivals.popleft()
         self.sockets.add(socket)
+        self._keep_process()
         return True
+
+    def leave(self, socket: object) -> None:
+        if self.sockets == {socket}:
+            self._renewal = asyncio.create_task(self._renew_process())
+        self.sockets.discard(socket)
+
+    def _keep_process(self) -> None:
+        if self._renewal:
+            self._renewal.cancel()
+
+    async def _renew_process(self) -> None:
+        """Python keeps the memory that it has freed, and only a new process gives it back."""
+        await asyncio.sleep(_ARRIVAL_SECONDS)
+        used, self._process, self._renewal = self._process, None, None
+        if used:
+            used.terminate()
+            await asyncio.gather(asyncio.to_thread(used.join), self.host())

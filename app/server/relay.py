@@ -52,8 +52,7 @@ class LivePageHandler(RelayHandler):
         self.send_notice(
             "The live app is full",
             f"It holds {self.backstage.capacity} at a time. The prebuilt page has the same dials and room "
-            "for "
-            "everyone; it lacks only uploads and dragging.",
+            "for everyone; it lacks only uploads and dragging.",
             f"{self.backstage.prefix}/{page}?{self.request.query}",
             "Open the prebuilt page",
         )
@@ -125,6 +124,6 @@ class SocketRelay(WebSocketHandler):
                 await self.upstream.write_message(message, binary=isinstance(message, bytes))
 
     def on_close(self) -> None:
-        self.backstage.sockets.discard(self)
+        self.backstage.leave(self)
         if self.upstream:
             self.upstream.close()

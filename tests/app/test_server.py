@@ -50,6 +50,12 @@ def test_impossible_options_are_refused(options, capsys):
     assert options[1] in capsys.readouterr().err
 
 
+def test_a_stop_in_the_middle_of_building_is_quiet(tmp_path, capfd):
+    with polyplay_server(env={"POLYPLAY_CACHE": str(tmp_path)}) as building:
+        until(lambda: len(psutil.Process(building.process.pid).children()) > 2)
+    assert (building.process.returncode, capfd.readouterr().err) == (0, "")
+
+
 def test_the_front_starts_without_the_heavy_libraries():
     code = "import sys, polyplay.app.cli, polyplay.app.server.front; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
@@ -77,11 +83,24 @@ def test_past_the_limit_the_next_visitor_is_sent_to_the_prebuilt_widget():
         until(lambda: get(small.url + "/app")[0] == 200)
 
 
+def live_process(server):
+    children = psutil.Process(server.process.pid).children()
+    return next(child for child in children if any(c.status == "LISTEN" for c in child.net_connections()))
+
+
+def test_the_memory_of_an_empty_live_app_goes_back_to_the_system():
+    with polyplay_server() as own:
+        with join_live(own.url):
+            used = live_process(own)
+        until(lambda: not used.is_running())
+        with join_live(own.url) as visitor:
+            assert visitor.ask(ask="ping") == {"id": 1}
+
+
 def test_a_live_process_that_dies_is_started_again():
     with polyplay_server() as own:
         get(own.url + "/app")
-        children = psutil.Process(own.process.pid).children()
-        next(child for child in children if any(c.status == "LISTEN" for c in child.net_connections())).kill()
+        live_process(own).kill()
         until(lambda: get(own.url + "/app/metadata")[0] == 200)
         with join_live(own.url) as visitor:
             assert visitor.ask(ask="ping") == {"id": 1}
