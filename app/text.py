@@ -3,14 +3,11 @@
 import math
 from collections.abc import Sequence
 
+from polyplay.core.terms import superscript as superscript
+
 UNDEFINED = "undefined"
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Past this, digits in full are too long to read and more than a fit can vouch for.
 _LONGEST = 1e9
-
-
-def superscript(power: int) -> str:
-    return str(power).translate(_SUPERSCRIPTS)
 
 
 def scientific(value: float, digits: int = 3) -> str:

@@ -12,6 +12,7 @@ from serving import polyplay_server
 from slow_link import SlowLink
 
 from polyplay.app import widgets
+from polyplay.app.lesson.chapters import CHAPTERS
 from polyplay.app.pages.export import single_page
 from polyplay.datasets import load
 
@@ -69,6 +70,25 @@ def on_the_lessons_data(browser, server, folder):
                 *(f"{size:.2f}" + " **missed**" * (size > 1.2) for size in moved),
             ]
             for name, (times, moved) in rows.items()
+        ],
+    )
+
+
+def weigh_chapters(browser, server):
+    def moved(path):
+        with SlowLink(server.port, 0, 1e10) as link, timed_page(browser, link.url + path) as page:
+            for widget in drawn(page).locator(".widget").all():
+                widget.scroll_into_view_if_needed()
+                page.wait_for_timeout(1500)
+            return f"{link.received / 1e6:.2f}" + " **missed**" * (link.received > 1.2e6)
+
+    table(
+        "Every chapter, scrolled to its end (MB; 1.2 at most)",
+        ["", "Prebuilt", "Live"],
+        [
+            [chapter.number, moved(f"/{chapter.slug}"), moved(f"/app?chapter={chapter.key}")]
+            for chapter in CHAPTERS
+            if chapter.number
         ],
     )
 
@@ -138,6 +158,7 @@ def measure(browser, parts=("lesson", "files", "drags")):
         wait_for_quiet()
         if "lesson" in parts:
             on_the_lessons_data(browser, server, folder)
+            weigh_chapters(browser, server)
         if "files" in parts:
             for size in SIZES:
                 on_a_file(browser, server, folder, size)

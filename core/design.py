@@ -68,6 +68,10 @@ class Design:
     change: Floats
     """T for this scaling."""
 
+    @property
+    def degree(self) -> int:
+        return int(self.basis.powers[-1].sum())
+
     def penalised(self, penalties: Floats, widths: Integers | None = None) -> solver.Factored:
         """One problem for each penalty, on its first `widths` terms."""
         # Cells that `why_not` refuses may overflow here. They are never read.
@@ -116,7 +120,7 @@ class Design:
 
     def factor(self, penalty: float) -> solver.Factored:
         """The problem at the full degree and this penalty, or a Refusal."""
-        if reason := self.why_not(int(self.basis.powers[-1].sum()), penalty):
+        if reason := self.why_not(self.degree, penalty):
             raise Refusal(reason)
         factored = solver.least_squares(self.triangle)
         if penalty:

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from . import solver
 from .checks import as_amount, as_table, as_vector
-from .design import learn_design
+from .design import Design, learn_design
 from .polynomial import fit_polynomial
 from .refusal import Refusal
 
@@ -25,8 +25,12 @@ def effective_df(
 
 def penalty_for_df(x: ArrayLike, degree: int, df: float, *, scale: str = "standard") -> float:
     """The penalty at which a polynomial in one measurement has `df` effective degrees of freedom."""
-    xs, df = as_vector(x, "x"), as_amount(df, "number of degrees of freedom")
-    design = learn_design(xs, np.zeros(len(xs)), degree, scale)
+    xs = as_vector(x, "x")
+    return penalty_leaving(learn_design(xs, np.zeros(len(xs)), degree, scale), df)
+
+
+def penalty_leaving(design: Design, df: float) -> float:
+    df, degree = as_amount(df, "number of degrees of freedom"), design.degree
     (most,) = design.different
     if df == most == degree + 1:
         return 0.0
@@ -43,6 +47,6 @@ def penalty_for_df(x: ArrayLike, degree: int, df: float, *, scale: str = "standa
             reached = solver.leverage_total(design.triangle, design.penalised(10**grid))
         last = min(int(np.flatnonzero(reached > df).max(initial=0)), _GRID - 2)
         low, high = grid[last], grid[last + 1]
-    if design.why_not(int(degree), 10**low) or not np.isclose(reached[last], df):
+    if design.why_not(degree, 10**low) or not np.isclose(reached[last], df):
         raise Refusal("In these units that penalty is too large or too small to hold. Standardise x.")
     return float(10**low)

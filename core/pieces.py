@@ -11,6 +11,7 @@ from .bands import as_cuts, slack_at
 from .checks import EPSILON, Floats, Integers, as_degree, as_whole, check_choice, check_size, frozen
 from .refusal import Refusal
 
+BEYOND = ("continue", "linear", "constant")
 FEWER_PIECES = "Use fewer knots or a lower degree."
 
 
@@ -63,7 +64,7 @@ class PiecewiseBasis(ABC):
         beyond: str = "linear",
     ) -> Self:
         degree, continuity = settle_joins(degree, continuity, natural)
-        check_choice(beyond, "beyond", ("continue", "linear", "constant"))
+        check_choice(beyond, "beyond", BEYOND)
         if not len(x) or np.ptp(x) <= 8 * EPSILON * np.abs(x).max():
             raise Refusal("A spline needs at least two different values of x. Give it more rows.")
         ordered, _ = as_cuts(knots, x, "knot")

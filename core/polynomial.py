@@ -91,7 +91,10 @@ def fit_polynomial(
     `scale="standard"` standardises each measurement before raising it, and "none" raises it as it is.
     """
     penalty = as_amount(penalty, "penalty")
-    design = learn_design(x, y, degree, scale, products, names)
+    return fit_design(learn_design(x, y, degree, scale, products, names), penalty)
+
+
+def fit_design(design: Design, penalty: float) -> PolynomialFit:
     factored = design.factor(penalty)
     df = solver.leverage_total(design.triangle, factored) if penalty else len(factored.order)
-    return PolynomialFit(int(degree), penalty, float(df), design, frozen(factored.solution()))
+    return PolynomialFit(design.degree, penalty, float(df), design, frozen(factored.solution()))

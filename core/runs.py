@@ -1,7 +1,7 @@
 """Runs of misses on one side of a fit: the mark of a wrong shape."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -83,13 +83,18 @@ def chance_of_runs(runs: int, above: int, below: int) -> float:
     and j differ by at most one, and twice that when they are equal, since either side can start.
     """
     runs = as_whole(runs, "number of runs", 0)
-    above, below = as_whole(above, "count above", 1), as_whole(below, "count below", 1)
+    totals, ways = _ways(as_whole(above, "count above", 1), as_whole(below, "count below", 1))
+    return min(float(ways[totals <= runs].sum() / ways.sum()), 1.0)
+
+
+@lru_cache(maxsize=1)
+def _ways(above: int, below: int) -> tuple[Integers, Floats]:
+    """Each possible number of runs, and its ways as a share of the most. A histogram asks many times over."""
     totals = np.arange(2, 2 * min(above, below) + 2)
     fewer, more = totals // 2 - 1, (totals + 1) // 2 - 1
     upper, lower = _log_binomials(above - 1), _log_binomials(below - 1)
     log_ways = np.logaddexp(upper[fewer] + lower[more], upper[more] + lower[fewer])
-    ways = np.exp(log_ways - log_ways.max())
-    return min(float(ways[totals <= runs].sum() / ways.sum()), 1.0)
+    return totals, np.exp(log_ways - log_ways.max())
 
 
 def _log_binomials(n: int) -> Floats:

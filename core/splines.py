@@ -1,6 +1,6 @@
 """Regression splines: least squares on piecewise polynomials."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,9 +8,20 @@ from numpy.typing import ArrayLike
 from . import solver
 from .bands import possible_cuts
 from .bsplines import BSplineBasis
-from .checks import Floats, Mask, as_floats, as_pairs, as_vector, as_whole, counted, frozen, shaped_like
+from .checks import (
+    Floats,
+    Mask,
+    as_floats,
+    as_pairs,
+    as_vector,
+    as_whole,
+    check_choice,
+    counted,
+    frozen,
+    shaped_like,
+)
 from .left_out import left_out_misses, mean_square, shortcut
-from .pieces import FEWER_PIECES, PiecewiseBasis
+from .pieces import BEYOND, FEWER_PIECES, PiecewiseBasis
 from .refusal import Refusal
 from .scaling import mean_of
 
@@ -37,6 +48,11 @@ class SplineFit:
         if not np.isfinite(curve).all():
             raise Refusal("That x is so far from the fitted rows that the prediction overflows. Stay nearer.")
         return shaped_like(curve if order else curve + self._level, values)
+
+    def with_beyond(self, beyond: str) -> "SplineFit":
+        """The same curve over the fitted range, with another rule past it."""
+        check_choice(beyond, "beyond", BEYOND)
+        return replace(self, basis=replace(self.basis, beyond=beyond))
 
     def pieces(self, x: ArrayLike) -> Floats:
         """(n, weights): each basis function times its weight. A row sums to the curve."""

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from . import solver
 from .checks import Floats, as_amount, as_degree, as_mask, as_pairs, frozen
 from .design import Design, learn_design
-from .polynomial import PolynomialFit
+from .flexibility import penalty_leaving
+from .polynomial import PolynomialFit, fit_design
 from .refusal import Refusal
 from .scores import total_squares
 from .terms import names_for
@@ -49,6 +50,10 @@ class Sweep:
         df = float(self._df[cell] if penalty else degree + 1)
         solution = frozen(self._solutions[cell, : int(degree) + 1])
         return PolynomialFit(int(degree), float(penalty), df, self._design, solution)
+
+    def fit_with_df(self, df: float) -> PolynomialFit:
+        """The highest degree, under whatever penalty leaves it `df` effective degrees of freedom."""
+        return fit_design(self._design, penalty_leaving(self._design, df))
 
     def fitted_misses(self, degree: int, penalty: float = 0.0) -> float:
         """Σ miss² over the fitted rows."""

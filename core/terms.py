@@ -12,7 +12,7 @@ from .checks import Floats, Integers, as_degree, as_table, as_whole, check_size,
 from .refusal import Refusal
 
 FEWER_COLUMNS = "Lower the degree, use fewer measurements or leave out the products."
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def count_columns(measurements: int, degree: int, products: bool = True) -> int:
@@ -71,5 +71,9 @@ def by_name(x: Any, names: Sequence[str]) -> Any:
     return x[list(names)] if hasattr(x, "columns") and set(names) <= set(x.columns) else x
 
 
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
 def _raised(name: str, power: int) -> str:
-    return name if power == 1 else f"{name}{str(power).translate(_SUPERSCRIPTS)}"
+    return name if power == 1 else name + superscript(power)

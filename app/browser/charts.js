@@ -92,7 +92,8 @@ class ChartView {
       this.drawn.set(source, data);
       const column = (key) => (SCALED.test(key) ? data?.[key].map((size) => size * this.scale) : data?.[key]) ?? [];
       const columns = Object.fromEntries(source.columns().map((key) => [key, column(key)]));
-      source.setv({ data: columns }, { check_eq: false, sync: false });
+      // Bokeh ignores equal columns, as most are in each new pack of a drag.
+      source.setv({ data: columns }, { sync: false });
     }
   }
 

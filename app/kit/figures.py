@@ -43,11 +43,17 @@ def figure_json(chart: Chart) -> dict[str, Any]:
                 glyph,
                 name=mark.field,
                 tags=["secret"] * mark.is_secret,
-                # Words and arrows stand on the frame's edge, where a glyph would be cut off.
-                level="annotation" if isinstance(mark, Labels | Arrows) else "glyph",
+                level=_level(mark),
             )
     # A live session numbers its own models the same way, and Panel finds its view by that number.
     return dict(json.loads(re.sub(r'"p(\d+)"', r'"chart\1"', json.dumps(json_item(plot)))))
+
+
+def _level(mark: Mark) -> str:
+    if isinstance(mark, Dots) and mark.still:
+        return "overlay"
+    # Words and arrows stand on the frame's edge, where a glyph would be cut off.
+    return "annotation" if isinstance(mark, Labels | Arrows) else "glyph"
 
 
 def _axis(ticked: bool) -> models.LinearAxis:

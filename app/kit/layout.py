@@ -1,6 +1,6 @@
 """The blocks that a widget's page is made of. Every `field` is the name of a field of the frame."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -42,6 +42,14 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Finding:
+    """Computed words that depend on neither data nor dials. They are built into the page, not the frames."""
+
+    label: str
+    words: Callable[[], str]
+
+
+@dataclass(frozen=True)
 class Row:
     blocks: Sequence["Block"]
     weight: float = 1.0
@@ -55,7 +63,7 @@ class Aside:
     blocks: Sequence["Block"]
 
 
-Block = Chart | Table | Text | Row | Aside
+Block = Chart | Table | Text | Finding | Row | Aside
 
 
 @dataclass(frozen=True)

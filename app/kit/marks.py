@@ -32,6 +32,8 @@ class Dots(Mark):
 
     size: float = 9
     marker: str = "circle"
+    still: bool = False
+    """No slider moves them, so they get a layer of their own that is not repainted with the rest."""
 
     @property
     def hollow(self) -> bool:

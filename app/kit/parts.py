@@ -13,8 +13,8 @@ from polyplay.app.kit.shapes import Frame
 from polyplay.app.takeaway.model import Model
 from polyplay.datasets import Dataset
 
-ROWS = [Rows("fitted", "fitted", "fitted"), Rows("held", "held", "held back")]
-SMALL_ROWS = [Dots("fitted", "fitted", size=6), Dots("held", "held", size=7)]
+ROWS = [Rows("fitted", "fitted", "fitted", still=True), Rows("held", "held", "held back", still=True)]
+SMALL_ROWS = [Dots("fitted", "fitted", size=6, still=True), Dots("held", "held", size=7, still=True)]
 TRUTH = Lines("truth", "muted", "true curve", width=1.5, dash=DASHED)
 MISSES: list[Mark] = [
     Lines("zero", "curve", width=1.5),
@@ -62,10 +62,12 @@ def misses(scene: Scene, curve: Curve) -> Frame:
     dots = scene.split(up.snap(miss), "miss_")
     numbers = scene.table({"fit": curve, "miss": lambda listed: scene.y[scene.listed] - curve(listed)})
     probe = {"held": _held_flags(scene), "table": numbers if len(x) <= LISTED_ROWS else _described(scene)}
+    stems = {name.replace("miss", "stems"): shapes.stems(dot["x"], 0, dot["y"]) for name, dot in dots.items()}
     return {
         "miss_axis": up,
         **dots,
-        **{name.replace("miss", "stems"): shapes.stems(dot["x"], 0, dot["y"]) for name, dot in dots.items()},
+        # Stems show runs on one side, which a sample of the rows does not have.
+        **(stems if len(x) == len(scene.x) else {}),
         "miss_arrows": shapes.arrows(x, miss, scene.x_axis, up, scene.say_y, rows=1),
         "numbers": numbers,
         "points": {**shapes.dots(x, y), **probe},

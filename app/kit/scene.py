@@ -104,13 +104,20 @@ class Scene:
 
     @cached_property
     def training(self) -> tuple[Floats, Floats]:
-        return self.x[self.fitted], self.y[self.fitted]
+        return self._in_order(self.fitted)
+
+    @cached_property
+    def testing(self) -> tuple[Floats, Floats]:
+        return self._in_order(self.held)
+
+    def _in_order(self, rows: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+        """Finding each row's band is several times quicker when x is sorted."""
+        order = np.argsort(self.x[rows], kind="stable")
+        return self.x[rows][order], self.y[rows][order]
 
     def scores(self, curve: Curve) -> tuple[float | None, float | None]:
         """R² on the fitted rows and on the held-back ones."""
-        predicted = curve(self.x)
-        fitted, held = (core.r_squared(self.y[rows], predicted[rows]) for rows in (self.fitted, self.held))
-        return fitted, held
+        return score_on(self.training, curve), score_on(self.testing, curve)
 
     @cached_property
     def why_no_held_score(self) -> str:
@@ -199,6 +206,11 @@ class Scene:
         if len(self.listed) < len(self.x):
             notes.append(f"Tables list {len(self.listed)} of the rows.")
         return " ".join(filter(None, notes))
+
+
+def score_on(rows: tuple[Floats, Floats], curve: Curve) -> float | None:
+    x, y = rows
+    return core.r_squared(y, curve(x))
 
 
 def remembered(

@@ -42,7 +42,7 @@ class Widget:
     act: Callable[..., State] | None = None
     """Turns a `gesture` on the chart's handles into new values for the dials."""
     slow: bool = False
-    """One frame costs about as much as all of them, so the live app treats it as a long job."""
+    """Even one frame is a long job, so the live app sends a prebuilt pack instead wherever there is one."""
 
     @cached_property
     def dials(self) -> dict[str, Dial]:

@@ -4,7 +4,7 @@ import functools
 
 import jinja2
 import panel as pn
-from bokeh.models import UIElement
+from bokeh.models.ui.ui_element import UIElement
 from markupsafe import Markup
 
 from polyplay.app import widgets

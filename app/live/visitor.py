@@ -63,7 +63,7 @@ class Visitor:
     def _frame(self, message: Message) -> Message:
         """The one frame on screen, after a gesture if there was one."""
         widget, scene = self._open(message)
-        if widget.slow:
+        if widget.slow and widget.pins(message["state"]) in widget.prebuilt:
             return self._pack(message)
         state, changes = message["state"], {}
         if message.get("gesture") and widget.act:

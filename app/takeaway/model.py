@@ -47,15 +47,18 @@ class Model:
             case "bins":
                 return core.fit_bins(x, y, self.knots)
             case "spline":
-                return core.fit_spline(
-                    x,
-                    y,
-                    self.knots,
-                    self.degree,
-                    continuity=self.continuity,
-                    natural=self.natural,
-                    beyond=self.beyond,
-                )
+                return self.fit_spline(x, y)
+
+    def fit_spline(self, x: Floats, y: Floats) -> core.SplineFit:
+        return core.fit_spline(
+            x,
+            y,
+            self.knots,
+            self.degree,
+            continuity=self.continuity,
+            natural=self.natural,
+            beyond=self.beyond,
+        )
 
     def leave_one_out(self, data: Dataset) -> float | None:
         """The mean squared miss of each fitted row under a fit to the others. None if one is needed."""

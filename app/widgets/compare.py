@@ -13,7 +13,7 @@ from polyplay.app.kit.layout import Chart, Layout, Readout, Text
 from polyplay.app.kit.marks import Arrows, Dots, Lines
 from polyplay.app.kit.palette import Colour
 from polyplay.app.kit.panels import PANEL_MARKS, Panels
-from polyplay.app.kit.scene import DEGREES, Curve, Scene, remembered
+from polyplay.app.kit.scene import DEGREES, Curve, Scene, remembered, score_on
 from polyplay.app.kit.shapes import Frame
 from polyplay.app.kit.standard import data_dial, seed_dial
 from polyplay.app.kit.widget import Widget
@@ -50,7 +50,7 @@ def fit(scene: Scene, family: str, freedom: int) -> Curve:
         case "powers":
             return scene.sweep.fit(freedom - 1)
         case "ridge":
-            return core.fit_polynomial(x, y, DEGREES[-1], core.penalty_for_df(x, DEGREES[-1], freedom))
+            return scene.sweep.fit_with_df(freedom)
         case "bins":
             return core.fit_bins(x, y, core.equal_count_cuts(x, freedom))
         case "tree":
@@ -66,7 +66,7 @@ def contest(scene: Scene) -> tuple[dict[tuple[str, int], Curve], dict[str, score
         for family in scores:
             with suppress(core.Refusal):
                 curves[family, freedom] = curve = fit(scene, family, freedom)
-                scores[family][freedom] = core.r_squared(scene.y[scene.held], curve(scene.x[scene.held]))
+                scores[family][freedom] = score_on(scene.testing, curve)
         progress.report(freedom / (_FREEDOMS[-1] + 1))
     return curves, dict(scores)
 
@@ -103,8 +103,7 @@ def board(scene: Scene) -> Frame:
         "y_axis": side_by_side.up,
         "credit": scene.credit + f" The panels draw one row in {every}." * (every > 1),
         "caveat": "The tree is counted by its leaves, which flatters it: choosing the cuts spends freedom "
-        "too. "
-        f"Ridge is degree {DEGREES[-1]} under whatever penalty leaves it this much freedom.",
+        f"too. Ridge is degree {DEGREES[-1]} under whatever penalty leaves it this much freedom.",
     }
 
 
@@ -149,8 +148,8 @@ WIDGET = Widget(
                 "The five fits side by side",
                 [
                     *PANEL_MARKS,
-                    Dots("fitted", "fitted", size=4.5, alpha=0.6),
-                    Dots("held", "held", size=4.5, alpha=0.55),
+                    Dots("fitted", "fitted", size=4.5, alpha=0.6, still=True),
+                    Dots("held", "held", size=4.5, alpha=0.55, still=True),
                     *(Lines(family.name, family.colour, width=2.25) for family in _FAMILIES),
                     *(Arrows(f"{family.name}_far", family.colour) for family in _FAMILIES),
                 ],

@@ -10,7 +10,7 @@ from polyplay import core, datasets
 from polyplay.app import text
 from polyplay.app.kit import axis, parts, progress, scoreboard, shapes
 from polyplay.app.kit.dials import Dial
-from polyplay.app.kit.layout import Chart, Layout, Readout, Text
+from polyplay.app.kit.layout import Chart, Finding, Layout, Readout, Text
 from polyplay.app.kit.marks import DASHED, Arrows, Boxes, Dots, Labels, Lines, Stems
 from polyplay.app.kit.scene import DEGREES, Scene, remembered
 from polyplay.app.kit.scoreboard import DEGREE_AXIS
@@ -195,7 +195,7 @@ def on_this_split(scene: Scene, degree: int) -> Frame:
 
 
 @cache
-def optimism() -> Frame:
+def optimism() -> str:
     """How much the winning score of one split flatters its degree, where fresh people can be had."""
     fresh, gaps = datasets.crowd(0, _FRESH_ROWS), []
     for seed in range(1, _CROWDS + 1):
@@ -206,18 +206,18 @@ def optimism() -> Frame:
         gaps.append(held[best] - (core.r_squared(fresh.y.values, sweep.fit(best)(fresh.x.values)) or 0))
     often = text.percent(sum(gap > 0 for gap in gaps) / _CROWDS, 0)
     median, tail = map(text.score, np.quantile(gaps, [0.5, 0.9]))
-    return {
-        "optimism": f"In {often} of {_CROWDS} generated crowds, the degree that won the split scored higher "
+    return (
+        f"In {often} of {_CROWDS} generated crowds, the degree that won the split scored higher "
         f"there than on {_FRESH_ROWS:,} fresh people. The median gap is {median}, and one in ten is over "
         f"{tail}."
-    }
+    )
 
 
 WIDGET = Widget(
     "luck",
     "The luck of the split",
     Dials,
-    frames=[parts.rows, winners, readings, chosen, on_this_split, optimism],
+    frames=[parts.rows, winners, readings, chosen, on_this_split],
     layout=Layout(
         stage=[
             Chart(
@@ -271,7 +271,7 @@ WIDGET = Widget(
                 probe="points",
             ),
             Text("extrapolation", secret=True),
-            Text("optimism", "Selection optimism"),
+            Finding("Selection optimism", optimism),
         ],
     ),
     model=parts.plain_polynomial,

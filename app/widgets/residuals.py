@@ -36,7 +36,7 @@ def fit(scene: Scene, degree: int) -> Frame:
         "runs": text.plain(runs.count),
         "chance": chance_of(runs),
         "squares": scene.say_squares(core.squared_misses(scene.y, predicted)),
-        "sentence": f"Each stem is a miss of {parts.shape_name(degree)}.",
+        "sentence": f"The lower chart shows the misses of {parts.shape_name(degree)}.",
         "held_sentence": describe(scene, runs),
     }
 

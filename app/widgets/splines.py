@@ -17,7 +17,7 @@ from polyplay.app.kit.dials import Dial
 from polyplay.app.kit.knots import Knots
 from polyplay.app.kit.layout import Chart, Layout, Readout, Row
 from polyplay.app.kit.marks import DASHED, Arrows, Dots, Lines, Stems
-from polyplay.app.kit.scene import Scene, remembered
+from polyplay.app.kit.scene import Scene, remembered, score_on
 from polyplay.app.kit.shapes import Floats, Frame
 from polyplay.app.kit.standard import data_dial
 from polyplay.app.kit.widget import Widget
@@ -55,14 +55,9 @@ def settings(scene: Scene, degree: int, knots: Knots, continuity: Rung, beyond: 
 
 @remembered
 def spline(scene: Scene, model: Model) -> core.SplineFit:
-    return core.fit_spline(
-        *scene.training,
-        model.knots,
-        model.degree or 0,
-        continuity=model.continuity,
-        natural=model.natural,
-        beyond=model.beyond,
-    )
+    if model.beyond != "continue":
+        return spline(scene, replace(model, beyond="continue")).with_beyond(model.beyond)
+    return model.fit_spline(*scene.training)
 
 
 @remembered
@@ -152,6 +147,7 @@ def inside(scene: Scene, model: Model) -> Frame:
         ),
         "free": f"{curve.numbers + constraints} − {constraints} = {curve.numbers}",
         "order": str(curve.degree + 1),
+        "fitted_score": text.score(score_on(scene.training, curve)),
     }
 
 
@@ -162,7 +158,7 @@ def outside(scene: Scene, model: Model) -> Frame:
     ticks = np.array(roomy.x_axis.ticks)
     return {
         "beyond": shapes.lines((x, roomy.y_axis.clip(curve(x))) for x in ends),
-        **parts.scores(*scene.scores(curve)),
+        "held_score": text.score(score_on(scene.testing, curve)),
         "numbers": shapes.table(
             [
                 (roomy.x_axis.title, roomy.x_axis.labels),

@@ -167,7 +167,7 @@ WIDGET = Widget(
                     *parts.curve_marks(legend="plain"),
                     *parts.curve_marks("ridge", "ridge", "penalty"),
                     Lines("ghost", "ridge", "in the other unit", alpha=0.5, width=2, dash=DASHED),
-                    Rows("fitted", "fitted"),
+                    Rows("fitted", "fitted", still=True),
                 ],
                 "numbers",
                 weight=2.2,

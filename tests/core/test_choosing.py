@@ -155,6 +155,14 @@ def test_a_penalty_is_found_for_any_degrees_of_freedom(folk, rows, scale):
         assert core.effective_df(x, 10, penalty, scale=scale) == approx(df, rel=1e-8)
 
 
+def test_a_sweep_fits_its_top_degree_to_any_degrees_of_freedom(folk):
+    x, y = folk.x[~folk.held], folk.y[~folk.held]
+    fit = core.sweep(folk.x, folk.y, folk.held, [2, 10]).fit_with_df(4.5)
+    truth = exact.Polynomials(x, y, 10, "standard")
+    assert truth.effective_df(10, fit.penalty) == approx(4.5, rel=1e-8)
+    assert fit(folk.x) == approx(truth.predictor(folk.x)(10, fit.penalty), rel=1e-9)
+
+
 def test_degrees_of_freedom_run_from_one_to_the_number_of_terms(folk):
     assert core.effective_df(folk.x, 5) == 6
     assert core.penalty_for_df(folk.x, 5, 6) == 0

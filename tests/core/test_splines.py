@@ -94,6 +94,7 @@ def test_the_rules_beyond_the_data(rows, fit_form):
     assert linear.derivative(past) == approx(theirs(ends, 1))
     assert linear.derivative(ends, 2) == approx(theirs(ends, 2))
     assert constant(past) == approx(theirs(ends))
+    assert linear.with_beyond("continue")(past) == approx(theirs(past))
     assert not linear.derivative(past, 2).any() and not constant.derivative(past).any()
 
 
