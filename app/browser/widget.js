@@ -167,10 +167,14 @@ class WidgetView extends WidgetState {
     this.element.classList.toggle("veiled", this.veiled);
   }
 
+  // A short wait shows no bar, which would flicker, and would cost each step of a drag an extra frame.
   progress(share) {
     const bar = one("progress", this.element);
     bar.value = share;
-    bar.hidden = share >= 1;
+    if (share < 1) return (this.waiting ??= setTimeout(() => (bar.hidden = false), 250));
+    clearTimeout(this.waiting);
+    this.waiting = null;
+    bar.hidden = true;
   }
 
   remark(words) {
