@@ -10,7 +10,6 @@ import argparse
 import contextlib
 import errno
 import re
-import signal
 import socket
 
 DEFAULT_MAX_LIVE = 300
@@ -56,9 +55,7 @@ def run(args: argparse.Namespace) -> None:
         if not args.no_browser:
             threading.Thread(target=webbrowser.open, args=(urls[0],), daemon=True).start()
 
-    # A service manager's stop should be as tidy as Ctrl+C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(KeyboardInterrupt):
+    with contextlib.suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(serve(sockets, prefix, args.max_live, announce))
     # Python would otherwise wait for any page that is still being built.
     for child in multiprocessing.active_children():

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import signal
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -24,6 +25,10 @@ async def serve(
     sockets: list[socket.socket], prefix: str, capacity: int, on_ready: Callable[[], None]
 ) -> None:
     """Serve until cancelled. The prefix is empty, or starts with a slash and ends without one."""
+    loop, serving = asyncio.get_running_loop(), asyncio.current_task()
+    assert serving is not None
+    # A service manager's stop should be as tidy as Ctrl+C, for which asyncio does the same.
+    signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(serving.cancel))
     logging.getLogger("tornado.access").disabled = True
     shelf, backstage = Shelf(), Backstage(prefix, capacity)
     base, live = re.escape(prefix), {"backstage": backstage, "shelf": shelf}

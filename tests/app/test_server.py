@@ -12,6 +12,16 @@ from websockets.exceptions import InvalidStatus
 from polyplay.app.cli import main
 
 
+def listening(server):
+    """Asked of the system, since a builder may end between being listed and being asked."""
+    family = {server.process.pid, *(child.pid for child in psutil.Process(server.process.pid).children())}
+    return [each for each in psutil.net_connections() if each.status == "LISTEN" and each.pid in family]
+
+
+def live_process(server):
+    return psutil.Process(next(each.pid for each in listening(server) if each.pid != server.process.pid))
+
+
 def test_pages_are_compressed_and_can_be_cached(server):
     status, headers, body = get(server.url + "/playground", **{"Accept-Encoding": "gzip"})
     assert (status, headers["Content-Encoding"]) == (200, "gzip")
@@ -32,8 +42,7 @@ def test_unknown_paths_get_a_plain_page(server, path):
 
 def test_it_listens_on_loopback_alone(server):
     get(server.url + "/app")
-    family = [parent := psutil.Process(server.process.pid), *parent.children()]
-    sockets = [each for process in family for each in process.net_connections() if each.status == "LISTEN"]
+    sockets = listening(server)
     assert len(sockets) == 2
     assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
 
@@ -81,11 +90,6 @@ def test_past_the_limit_the_next_visitor_is_sent_to_the_prebuilt_widget():
             assert b'href="/sweep?view=sweep&amp;degree=4"' in body
             assert get(small.url + "/sweep")[0] == 200
         until(lambda: get(small.url + "/app")[0] == 200)
-
-
-def live_process(server):
-    children = psutil.Process(server.process.pid).children()
-    return next(child for child in children if any(c.status == "LISTEN" for c in child.net_connections()))
 
 
 def test_the_memory_of_an_empty_live_app_goes_back_to_the_system():
