@@ -111,12 +111,12 @@ class Handles {
   }
 
   async send(gesture, continuing = false) {
-    const { widget, steps, ids } = this;
+    const [{ widget, steps }, known] = [this, this.points?.labels ?? []];
     const changes = await widget.supply.obtain(widget.counted(), { id: this.id, ...gesture });
     if (steps !== this.steps) return;
     if (!continuing) this.remember((name) => widget.dials[name].open);
     Object.assign(widget.state, changes);
-    if (gesture.kind === "add") steps.unshift(() => this.select(this.ids.findLast((id) => !ids.includes(id))));
+    if (gesture.kind === "add") steps.unshift(() => this.selectNew(known));
     if (gesture.kind === "remove") steps.unshift(() => this.selectFrom(-1, 1));
   }
 
@@ -129,6 +129,11 @@ class Handles {
       Object.assign(this.widget.state, this.past.pop());
       this.show();
     });
+  }
+
+  // By label, since knots are numbered from the left. A point on top of another has no new label, and is last.
+  selectNew(known) {
+    this.select(this.ids.at(this.points?.labels.findIndex((label) => !known.includes(label))));
   }
 
   selectNext(by) {

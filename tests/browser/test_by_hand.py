@@ -123,6 +123,12 @@ def test_the_curve_follows_a_knot_and_the_link_keeps_it(server, visit):
     expect(readout(page, "Less constraints")).to_have_text("8 − 3 = 5")
 
 
+def test_a_new_knot_is_the_one_in_hand(server, visit):
+    page = connected(visit(server.url + "/app?view=splines&knots=170,180"))
+    page.get_by_role("button", name="Add a knot").click()
+    expect(page.get_by_role("button", name="Knot at 137 cm")).to_be_focused()
+
+
 def test_knots_that_cannot_be_fitted_say_why(server, visit):
     page = connected(visit(server.url + "/app?view=splines&knots=150,150"))
     expect(page.locator(".sentence")).to_contain_text("150 is repeated")
