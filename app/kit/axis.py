@@ -51,7 +51,8 @@ def between(title: str, low: float, high: float, ticks: int = 5, grouped: bool =
     # Long labels would touch on a phone.
     if sum(map(len, labels)) > 36 and len(values) > 2:
         kept = slice(math.ceil(low / step) % 2, None, 2)
-        values, labels = values[kept], labels[kept]
+        values = values[kept]
+        labels = _labels(values, 2 * step, grouped)
     return Axis(title, float(low), float(high), tuple(values), tuple(labels))
 
 

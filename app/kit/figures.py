@@ -35,7 +35,7 @@ def figure_json(chart: Chart) -> dict[str, Any]:
     plot.add_layout(across, "below")
     plot.add_layout(up, "left")
     plot.add_layout(models.Grid(axis=up, dimension=1, grid_line_color=light("rule")))
-    for mark in chart.marks:
+    for mark in sorted(chart.marks, key=lambda mark: isinstance(mark, Labels | Arrows)):
         source = models.ColumnDataSource(data={column: [] for column in mark.columns})
         for glyph in _glyphs(mark):
             plot.add_glyph(
@@ -43,17 +43,19 @@ def figure_json(chart: Chart) -> dict[str, Any]:
                 glyph,
                 name=mark.field,
                 tags=["secret"] * mark.is_secret,
-                level=_level(mark),
+                level=_level(mark, chart),
             )
     # A live session numbers its own models the same way, and Panel finds its view by that number.
     return dict(json.loads(re.sub(r'"p(\d+)"', r'"chart\1"', json.dumps(json_item(plot)))))
 
 
-def _level(mark: Mark) -> str:
-    if isinstance(mark, Dots) and mark.still:
-        return "overlay"
-    # Words and arrows stand on the frame's edge, where a glyph would be cut off.
-    return "annotation" if isinstance(mark, Labels | Arrows) else "glyph"
+def _level(mark: Mark, chart: Chart) -> str:
+    """Bokeh paints "overlay" on a second canvas, above the rest and only when something on it changes."""
+    still = [each for each in chart.marks if isinstance(each, Dots) and each.still]
+    if isinstance(mark, Labels | Arrows):
+        # Words go above the dots, and may stand on the frame's edge, where a glyph would be cut off.
+        return "overlay" if still else "annotation"
+    return "overlay" if mark in still else "glyph"
 
 
 def _axis(ticked: bool) -> models.LinearAxis:

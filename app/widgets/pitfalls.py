@@ -151,7 +151,7 @@ def beyond(degree: int) -> Frame:
 
 _CASES: dict[str, tuple[str, Callable[[int], Frame]]] = {
     "binary": ("A 0/1 column", binary),
-    "codes": ("Codes for categories", codes),
+    "codes": ("Category codes", codes),
     "fold": ("A square folds", fold),
     "constant": ("A constant column", constant),
     "few": ("Only three heights", few),

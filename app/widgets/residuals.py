@@ -27,10 +27,11 @@ def fit(scene: Scene, degree: int) -> Frame:
     curve = scene.sweep.fit(degree)
     predicted = curve(scene.x)
     runs = core.residual_runs(scene.x, scene.y, predicted)
+    misses = parts.misses(scene, curve)
     return {
         **scene.curve("curve", curve),
-        **parts.misses(scene, curve),
-        **shading(scene, runs),
+        **misses,
+        **shading(scene, runs, crowded=bool(misses["miss_arrows"]["text"])),
         **by_chance(runs),
         "longest": text.plain(runs.longest.length if runs.longest else 0),
         "runs": text.plain(runs.count),
@@ -41,7 +42,8 @@ def fit(scene: Scene, degree: int) -> Frame:
     }
 
 
-def shading(scene: Scene, runs: core.Runs) -> Frame:
+def shading(scene: Scene, runs: core.Runs, crowded: bool) -> Frame:
+    """`crowded` says that the frame's edge is taken by the values of misses that leave it."""
     if not (longest := runs.longest):
         return {}
     up, pad = parts.miss_axis(scene), scene.x_axis.span / max(120, 4 * len(scene.x))
@@ -58,7 +60,7 @@ def shading(scene: Scene, runs: core.Runs) -> Frame:
         **({"run_bands": band(runs.runs)} if len(scene.x) <= DRAWN_ROWS else {}),
         "longest_band": band((longest,)),
         "longest_label": shapes.labels(
-            middle, longest.side * up.high, [f"{longest.length:,} in a row"], anchor
+            middle, longest.side * up.high * (0.6 if crowded else 1), [f"{longest.length:,} in a row"], anchor
         ),
     }
 
