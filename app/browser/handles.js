@@ -124,6 +124,11 @@ class Handles {
     this.past.push(Object.fromEntries(Object.entries(this.widget.state).filter(([name]) => includes(name))));
   }
 
+  forget() {
+    this.past = [];
+    this.show();
+  }
+
   undo() {
     this.queue(() => {
       Object.assign(this.widget.state, this.past.pop());

@@ -100,12 +100,15 @@ class OwnData {
     const { title } = await live.ask({ ask: "choose", ...choice });
     this.chosen = true;
     this.offer(title);
-    this.dialog.close();
     for (const widget of this.takers) {
       widget.supply.forgetOwn();
       widget.turn("data", "own");
+      // Undo would bring back edits that were made on another file.
+      widget.handles?.forget();
     }
+    // Until then, leaving the page would lose the file.
     await keepsake.keep(this.file, { title, choice, chosen: true });
+    this.dialog.close();
   }
 
   async forget() {

@@ -68,6 +68,16 @@ def test_an_upload_is_fitted_kept_and_private(server, visit):
     expect(drawn(page).get_by_label("Data").locator("option[value=own]")).to_have_count(0)
 
 
+def test_edits_to_one_file_never_reach_the_next(server, visit):
+    page = connected(visit(server.url + "/app?view=playground"))
+    upload(page, table().to_csv(index=False).encode())
+    page.get_by_role("button", name="Add a point").click()
+    expect(page.locator(".sentence")).to_contain_text("61 rows")
+    upload(page, table(40).to_csv(index=False).encode(), "second.csv")
+    expect(fitted_score(page)).to_have_text(score_of(table(40), 1))
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
 def test_pasted_cells_with_two_measurements(server, visit):
     frame = table().assign(age=np.arange(60) % 7)[["dose", "age", "effect"]]
     page = connected(visit(server.url + "/app?view=terms"))
