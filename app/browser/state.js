@@ -53,10 +53,10 @@ class WidgetState {
     return Object.fromEntries(Object.keys(this.dials).map((name) => [name, value(name)]));
   }
 
-  // What a link must say, for a page whose dials start at `start`.
-  entries(start = this.spec.start) {
+  // What a link must say.
+  entries() {
     // An upload would otherwise be taken to mean that it is the data in use.
-    const stated = (name) => this.state[name] !== start[name] || (name === "data" && ownData?.chosen);
+    const stated = (name) => this.state[name] !== this.spec.start[name] || (name === "data" && ownData?.chosen);
     const entries = Object.entries(this.state).filter(([name]) => this.counts(name) && stated(name));
     if (String([...this.hidden]) !== String(this.spec.hide)) entries.push(["hide", String([...this.hidden])]);
     if (this.veiled !== (this.spec.veil === "1")) entries.push(["veil", this.veiled ? "1" : "0"]);
