@@ -80,7 +80,9 @@ def _axis(ticked: bool) -> models.LinearAxis:
 
 def _glyphs(mark: Mark) -> list[Glyph]:
     colour, paper = light(mark.colour), light("paper")
-    fill: dict[str, Any] = {"fill_color": colour, "fill_alpha": mark.alpha, "line_color": None}
+    size: Any = field("size") if isinstance(mark, Rows) else getattr(mark, "size", 0)
+    alpha: Any = field("alpha") if isinstance(mark, Rows) else mark.alpha
+    fill: dict[str, Any] = {"fill_color": colour, "fill_alpha": alpha, "line_color": None}
     words: dict[str, Any] = {
         "anchor": field("anchor"),
         "text_color": colour,
@@ -88,15 +90,13 @@ def _glyphs(mark: Mark) -> list[Glyph]:
         "text_font_size": "12px",
         "text_font_style": "bold",
     }
-    size: Any = field("size") if isinstance(mark, Rows) else getattr(mark, "size", 0)
     match mark:
         case Dots() if mark.hollow:
-            ring: dict[str, Any] = {
-                "line_color": colour,
-                "line_alpha": mark.alpha,
-                "line_width": mark.size / 5,
-            }
-            return [models.Scatter(size=size, fill_color=paper, fill_alpha=0.8, **ring)]
+            ring: dict[str, Any] = {"line_color": colour, "line_alpha": alpha, "line_width": mark.size / 5}
+            # Still rings lie over the curve, which should show through them.
+            return [
+                models.Scatter(size=size, fill_color=None if mark.still else paper, fill_alpha=0.8, **ring)
+            ]
         case Dots():
             return [models.Scatter(size=size, marker=mark.marker, **fill)]
         case Lines() | Stems():

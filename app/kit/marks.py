@@ -42,9 +42,9 @@ class Dots(Mark):
 
 @dataclass(frozen=True)
 class Rows(Dots):
-    """Dots that take their size from the frame, so that a dense data set does not bury its curve."""
+    """Dots that take their size and alpha from the frame, so that a dense data set does not bury its curve."""
 
-    columns = ("x", "y", "size")
+    columns = ("x", "y", "size", "alpha")
 
     @property
     def kind(self) -> str:

@@ -155,11 +155,13 @@ class Scene:
     def split(self, values: Floats, prefix: str = "") -> Frame:
         """Values for the drawn rows, as dots for the fitted and for the held back."""
         x, held = self.x[self.drawn], self.held[self.drawn]
-        size = 9 if len(x) <= 60 else 7 if len(x) <= 120 else 5
+        # Any fainter, and a dot would fall below a contrast of 3 to 1.
+        size, alpha = (9, 1) if len(x) <= 60 else (7, 1) if len(x) <= 120 else (5, 0.75)
         return {
             prefix + role: {
                 **shapes.dots(x[rows], values[rows]),
                 "size": [size - bool(prefix)] * int(rows.sum()),
+                "alpha": [alpha] * int(rows.sum()),
             }
             for role, rows in (("fitted", ~held), ("held", held))
         }
