@@ -14,7 +14,9 @@ from polyplay.app.pages import cache, site
 from polyplay.app.pages.deliveries import PANEL_SLOT
 
 _TEMPLATE = jinja2.Template(
-    "{{ before }}{{ bokeh_js }}"
+    "{{ before }}"
+    # Panel always adds the WebGL bundle, which no chart here uses.
+    '{% for line in bokeh_js.splitlines() if "bokeh-gl" not in line %}{{ line }}\n{% endfor %}'
     '{% for root in roots %}<div id="{{ root.elementid }}"></div>{% endfor %}'
     "{{ plot_script }}{{ after }}"
 )

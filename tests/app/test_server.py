@@ -40,6 +40,11 @@ def test_unknown_paths_get_a_plain_page(server, path):
     assert b"No such page" in body
 
 
+def test_a_live_page_leaves_out_the_webgl_bundle(server):
+    page = get(server.url + "/app")[2]
+    assert b"/bokeh.min.js" in page and b"bokeh-gl" not in page
+
+
 def test_it_listens_on_loopback_alone(server):
     get(server.url + "/app")
     sockets = listening(server)
