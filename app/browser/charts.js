@@ -17,6 +17,17 @@ const canDraw = Promise.all([
   Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
 });
 
+// Bokeh keeps four copies of each glyph up to date, for selecting and zooming, which these charts lack.
+function idleSpareGlyphs(plotView) {
+  for (const renderer of plotView.renderer_views.values()) {
+    for (const spare of ["selection", "nonselection", "muted", "decimated"].map((use) => renderer[`${use}_glyph`])) {
+      for (const step of ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"]) {
+        if (spare) spare[step] = () => {};
+      }
+    }
+  }
+}
+
 const SCALED = /^(line_width|size|line_dash|min_border_\w+|major_label_standoff|y_offset)$/;
 
 const isEmpty = (columns) => !Object.values(columns ?? {})[0]?.length;
@@ -59,6 +70,7 @@ class ChartView {
       [this.view] = (await Bokeh.embed.embed_item(item, one(".canvas", this.surface))).roots;
       // Bokeh would make it a tab stop, though there is nothing in it to work.
       this.view.el.inert = true;
+      idleSpareGlyphs(this.view);
       this.view.repainted.connect(() => this.onPaint.forEach((handler) => handler()));
       this.drawn = new Map();
       this.draw();

@@ -42,7 +42,7 @@ class Dots(Mark):
 
 @dataclass(frozen=True)
 class Rows(Dots):
-    """Dots that take their size and alpha from the frame, so that a dense data set does not bury its curve."""
+    """Dots that take their size and alpha from the frame, so that dense data does not bury its curve."""
 
     columns = ("x", "y", "size", "alpha")
 

@@ -21,8 +21,8 @@ from polyplay.app.kit.widget import Widget
 _FOLDS = 5
 _METHODS = {"splits": "Every split", "kfold": f"{_FOLDS}-fold", "loo": "Leave one out"}
 _QUANTILES = {"5%": 0.05, "25%": 0.25, "median": 0.5, "75%": 0.75, "95%": 0.95}
-# A class-sized set gets every split. A larger one gets a sample that takes about half a second.
-_ENUMERATED_ROWS, _SAMPLED_ROWS, _FEWEST_SPLITS = 25, 1_000_000, 30
+# A class-sized set gets every split. A larger one gets a sample that takes under half a second.
+_ENUMERATED_ROWS, _SAMPLED_ROWS, _FEWEST_SPLITS = 25, 1_000_000, 20
 _CROWDS, _FRESH_ROWS = 300, 1000
 
 

@@ -101,9 +101,8 @@ def fits(degree: int, penalty: float, rows: int, noise: float) -> Frame:
             }
         ),
         "sentence": f"{diagnosis(parts)} Tried on fresh people, {_MEASURED} such fits have a mean squared "
-        "miss of "
-        f"{text.fixed(measured.mean())} ± {text.fixed(measured.std(ddof=1) / _MEASURED**0.5)} (standard "
-        "error).",
+        f"miss of {text.fixed(measured.mean())} ± {text.fixed(measured.std(ddof=1) / _MEASURED**0.5)} "
+        "(standard error).",
     }
 
 
