@@ -148,8 +148,8 @@ WIDGET = Widget(
                 "The five fits side by side",
                 [
                     *PANEL_MARKS,
-                    Dots("fitted", "fitted", size=4.5, alpha=0.6),
-                    Dots("held", "held", size=4.5, alpha=0.55),
+                    Dots("fitted", "fitted", size=3.5, alpha=0.75, still=True),
+                    Dots("held", "held", size=4.5, alpha=0.75, still=True),
                     *(Lines(family.name, family.colour, width=2.25) for family in _FAMILIES),
                     *(Arrows(f"{family.name}_far", family.colour) for family in _FAMILIES),
                 ],
