@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from gettext import c2py
 from numbers import Real
-from string import Formatter
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
@@ -37,23 +36,30 @@ class Language:
 
     @cached_property
     def marks(self) -> dict[int, str]:
-        return str.maketrans({".": self.decimal, ",": self.group, "%": self.percent})
+        """Those that are not as in English."""
+        own = {".": self.decimal, ",": self.group, "%": self.percent}
+        return {ord(english): mark for english, mark in own.items() if mark != english}
 
 
-class _Filler(Formatter):
-    def format_field(self, value: object, format_spec: str) -> str:
-        written = format(value, format_spec)
-        return number(written) if isinstance(value, Real) else written
+class _Marked:
+    """A number that fills a placeholder in the language's own marks."""
+
+    def __init__(self, value: Real) -> None:
+        self._value = value
+
+    def __format__(self, spec: str) -> str:
+        return number(format(self._value, spec))
 
 
 _language = Language()
 
 
 def _fill(sentence: str, values: dict[str, object]) -> str:
-    # Most values are text already, and the built-in formatter is ten times quicker.
-    if all(isinstance(value, str) for value in values.values()):
-        return sentence.format_map(values)
-    return _Filler().vformat(sentence, (), values)
+    for name, value in values.items():
+        # Most values are text already, which is far quicker to tell.
+        if type(value) is not str and isinstance(value, Real):
+            values[name] = _Marked(value)
+    return sentence.format_map(values)
 
 
 def language() -> Language:
@@ -86,4 +92,4 @@ def say_count(one: str, many: str, count: int, /, **values: object) -> str:
 
 def number(written: str) -> str:
     """A number that is written the English way, as −1,234.5 or 12.5%, in the language's own marks."""
-    return written.translate(_language.marks)
+    return written.translate(_language.marks) if _language.marks else written

@@ -41,7 +41,7 @@ class Axis:
 
     def clip(self, values: ArrayLike, margin: float = 0.5) -> NDArray[np.float64]:
         """Pull far values in to just outside the frame, where they cost no precision."""
-        return np.asarray(np.clip(values, self.at(-margin), self.at(1 + margin)), dtype=float)
+        return np.asarray(np.minimum(np.maximum(values, self.at(-margin)), self.at(1 + margin)), dtype=float)
 
     def snap(self, values: ArrayLike, levels: int = 800) -> NDArray[np.float64]:
         """Clip, and round to half a pixel of a small chart, so that frames that look alike are alike."""

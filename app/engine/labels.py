@@ -62,20 +62,24 @@ class Placer:
     def arrows(self, x: ArrayLike, y: ArrayLike, spell: Callable[[float], str] | None = None) -> Frame:
         """For `Arrows`: one at the edge for each point outside the frame, with its value in the strip."""
         up, (xs, ys) = self.up, shapes.dots(x, y).values()
-        outside = np.flatnonzero((ys < up.low) | (ys > up.high))
+        (outside,) = ((ys < up.low) | (ys > up.high)).nonzero()
+        if not len(outside):
+            return {"x": xs[:0], "y": ys[:0], "marker": [], "text": [], "anchor": []}
         outside = outside[np.argsort(-np.abs(ys[outside] - up.at(0.5)), kind="stable")]
-        above = (ys[outside] > up.high).tolist()
+        xs, ys = xs[outside], ys[outside]
+        above = (ys > up.high).tolist()
         edges = np.where(above, up.high, up.low)
-        words, anchors = [], []
-        for row, top, (left, height) in zip(outside, above, self._pixels(xs[outside], edges).T, strict=True):
-            word = spell(ys[row]) if spell else ""
-            choices = [f"{'bottom' if top else 'top'}_{side}" for side in ("center", "right", "left")]
-            free = (each for each in choices if word and self._take(_box(word, left, height, each)))
-            anchor = next(free, None)
-            words.append(word if anchor else None)
-            anchors.append(anchor or choices[0])
+        words: list[str | None] = [None] * len(above)
+        anchors = ["bottom_center" if top else "top_center" for top in above]
+        if spell:
+            for row, (left, height) in enumerate(self._pixels(xs, edges).T.tolist()):
+                word = spell(ys[row])
+                choices = (anchors[row].replace("center", side) for side in ("center", "right", "left"))
+                free = (each for each in choices if word and self._take(_box(word, left, height, each)))
+                if anchor := next(free, None):
+                    words[row], anchors[row] = word, anchor
         markers = ["triangle" if top else "inverted_triangle" for top in above]
-        return {**shapes.dots(xs[outside], edges), "marker": markers, "text": words, "anchor": anchors}
+        return {"x": xs, "y": edges, "marker": markers, "text": words, "anchor": anchors}
 
     def labels(
         self, x: ArrayLike, y: ArrayLike, words: Sequence[str], anchor: str = "bottom_center", reach: int = 2

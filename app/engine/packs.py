@@ -8,6 +8,7 @@ import base64
 import gzip
 import itertools
 import json
+from collections import defaultdict
 from collections.abc import Generator, Hashable
 from typing import Any, TypeVar
 
@@ -16,10 +17,13 @@ import numpy as np
 from polyplay.app.engine.axis import Axis
 from polyplay.app.engine.dials import spell
 from polyplay.app.engine.scene import Scene
+from polyplay.app.engine.shapes import Floats
 from polyplay.app.engine.widget import State, Widget
 
 # Arrays are only drawn, never read out, so a fraction of a pixel on the largest screen is enough.
 _LEVELS = 8191
+# Numbers rounded at one time: few enough to stay in the processor's cache.
+_BATCH = 16_000
 _PLAIN = (str, int, float, type(None))
 
 Result = TypeVar("Result")
@@ -31,7 +35,7 @@ def pack(widget: Widget, pins: State, own: Scene | None = None) -> str:
 
 def compress(content: dict[str, Any]) -> str:
     """Base64 of gzipped JSON, which can travel in a page, a script or a message."""
-    written = json.dumps(content, separators=(",", ":"), allow_nan=False)
+    written = json.dumps(content, separators=(",", ":"), allow_nan=False, check_circular=False)
     return base64.b64encode(gzip.compress(written.encode(), 6, mtime=0)).decode()
 
 
@@ -62,7 +66,7 @@ def build(widget: Widget, pins: State, own: Scene | None = None) -> Generator[fl
             places[stops] = pool.add(run(part, settings | dict(zip(free, stops, strict=True))))
             yield next(done) / total
         parts.append({"dials": free, "frames": [places[stops] for stops in combinations]})
-    return {"pool": pool.entries + pool.texts[::-1], "parts": parts}
+    return {"pool": pool.finished(), "parts": parts}
 
 
 def _combinations(widget: Widget, free: list[str]) -> list[tuple[Any, ...]]:
@@ -82,56 +86,82 @@ def _combinations(widget: Widget, free: list[str]) -> list[tuple[Any, ...]]:
 
 class _Pool:
     def __init__(self) -> None:
-        self.entries: list[Any] = []
-        self.texts: list[str] = []
+        self._entries: list[Any] = []
+        self._texts: list[str] = []
         """They compress better together, so they stand at the end, and their places count back from there."""
         self._places: dict[Hashable, int] = {}
         self._seen: dict[int, tuple[Any, int]] = {}
+        """Frames share their cached fields. Each is kept here, so that its id stays its own."""
 
     def add(self, value: Any) -> int:
-        """Frames share their cached fields. Each is kept here, so that its id stays its own."""
-        if not isinstance(value, dict):
-            return self._add(value)
-        if id(value) not in self._seen:
-            self._seen[id(value)] = value, self._add(value)
-        return self._seen[id(value)][1]
+        if isinstance(value, str):
+            if (place := self._places.get(value)) is None:
+                self._texts.append(value)
+                place = self._places[value] = -len(self._texts)
+            return place
+        if isinstance(value, np.ndarray):
+            return self._place(value.tobytes(), value)
+        if isinstance(value, (dict, Axis)):
+            if (seen := self._seen.get(id(value))) is None:
+                seen = self._seen[id(value)] = value, self._record(value)
+            return seen[1]
+        if not isinstance(value, (list, tuple)):
+            return self._place(value, value)
+        if not value or isinstance(value[0], _PLAIN):
+            return self._place(("plain", *value), value)
+        items = list(map(self.add, value))
+        return self._place(("list", *items), {"list": items})
 
-    def _add(self, value: Any) -> int:
-        key: Hashable
+    def finished(self) -> list[Any]:
+        """Arrays are many and short, so all those of one length are rounded together."""
+        entries, by_length = self._entries.copy(), defaultdict(list)
+        for place, entry in enumerate(entries):
+            if isinstance(entry, np.ndarray):
+                by_length[len(entry)].append(place)
+        for length, places in by_length.items():
+            count = _BATCH // max(length, 1) + 1
+            for batch in (places[start : start + count] for start in range(0, len(places), count)):
+                drawables = _drawables(np.array([entries[place] for place in batch]))
+                for place, drawable in zip(batch, drawables, strict=True):
+                    entries[place] = drawable
+        return entries + self._texts[::-1]
+
+    def _record(self, value: dict[str, Any] | Axis) -> int:
         if isinstance(value, Axis):
             value = {name: member for name, member in vars(value).items() if name != "wording"}
-        if isinstance(value, np.ndarray):
-            key = value.tobytes()
-            if key in self._places:
-                return self._places[key]
-            entry = _drawable(value)
-        elif isinstance(value, dict):
-            members = {name: self.add(member) for name, member in value.items()}
-            key, entry = ("record", *members.items()), {"record": members}
-        elif isinstance(value, list | tuple) and value and not isinstance(value[0], _PLAIN):
-            items = [self.add(item) for item in value]
-            key, entry = ("list", *items), {"list": items}
-        else:
-            key, entry = ("plain", *value) if isinstance(value, list | tuple) else value, value
-        if key not in self._places and isinstance(entry, str):
-            self.texts.append(entry)
-            self._places[key] = -len(self.texts)
-        elif key not in self._places:
-            self._places[key] = len(self.entries)
-            self.entries.append(entry)
-        return self._places[key]
+        places = list(map(self.add, value.values()))
+        return self._place(("record", *value, *places), {"record": dict(zip(value, places, strict=True))})
+
+    def _place(self, key: Hashable, entry: Any) -> int:
+        place = self._places.setdefault(key, len(self._entries))
+        if place == len(self._entries):
+            self._entries.append(entry)
+        return place
 
 
-def _drawable(values: np.ndarray[Any, Any]) -> Any:
-    """Whole multiples of a step, as second differences: tiny numbers for a smooth curve."""
-    gaps = np.diff(np.sort(values))
-    gaps = gaps[gaps > 0]
-    if len(values) < 4 or not len(gaps):
-        return values.tolist()
-    step = float(f"{gaps.sum() / _LEVELS:.2g}")
-    origin = round(values[0] / step) * step
-    # Values that already lie on a coarser grid, as whole or snapped ones do, keep that grid.
-    if gaps.min() > step and np.abs(gaps / gaps.min() - np.rint(gaps / gaps.min())).max() < 1e-6:
-        origin, step = values[0], float(f"{gaps.min():.8g}")
-    levels = np.concatenate([[0, 0], np.rint((values - origin) / step)]).astype(int)
-    return {"origin": float(f"{origin:.15g}"), "step": step, "bends": np.diff(levels, 2).tolist()}
+def _drawables(table: Floats) -> list[Any]:
+    """Each row as whole multiples of a step, in second differences: tiny numbers for a smooth curve."""
+    if table.shape[1] < 4:
+        return list(table.tolist())
+    ordered = np.sort(table)
+    gaps, spans = np.diff(ordered), ordered[:, -1] - ordered[:, 0]
+    least = np.where(gaps > 0, gaps, np.inf).min(axis=1, keepdims=True)
+    is_on_grid = np.abs(gaps / least - np.rint(gaps / least)).max(axis=1) < 1e-6
+    grids = []
+    for first, span, gap, on_grid in zip(
+        table[:, 0].tolist(), spans.tolist(), least.ravel().tolist(), is_on_grid.tolist(), strict=True
+    ):
+        step = float(f"{span / _LEVELS:.2g}")
+        # Values that already lie on a coarser grid, as whole or snapped ones do, keep that grid.
+        grids.append(
+            (first, float(f"{gap:.8g}")) if on_grid and gap > step else (round(first / step) * step, step)
+        )
+    origins, steps = np.array(grids).T[..., None]
+    levels = np.zeros((len(table), table.shape[1] + 2), int)
+    levels[:, 2:] = np.rint((table - origins) / steps)
+    return [
+        {"origin": float(f"{origin:.15g}"), "step": step, "bends": bends} if span else row.tolist()
+        for row, span, (origin, step), bends in zip(
+            table, spans, grids, np.diff(levels, 2).tolist(), strict=True
+        )
+    ]

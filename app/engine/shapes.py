@@ -14,11 +14,15 @@ Curve = Callable[[Floats], Floats]
 
 
 def _floats(*columns: ArrayLike) -> list[Floats]:
-    return [np.atleast_1d(column).astype(float) for column in np.broadcast_arrays(*columns)]
+    """Of one length: a single number stands for a whole column."""
+    arrays = [np.array(column, float, ndmin=1) for column in columns]
+    shape = np.broadcast(*arrays).shape
+    return [array if array.shape == shape else np.full(shape, array) for array in arrays]
 
 
 def dots(x: ArrayLike, y: ArrayLike) -> Frame:
-    return dict(zip(("x", "y"), _floats(x, y), strict=True))
+    x, y = _floats(x, y)
+    return {"x": x, "y": y}
 
 
 def lines(paths: Iterable[tuple[ArrayLike, ArrayLike]]) -> Frame:
@@ -27,14 +31,15 @@ def lines(paths: Iterable[tuple[ArrayLike, ArrayLike]]) -> Frame:
 
 
 def line(x: ArrayLike, y: ArrayLike) -> Frame:
-    return lines([(x, y)])
+    x, y = _floats(x, y)
+    return {"xs": [x], "ys": [y]}
 
 
 def smooth_line(x: Floats, y: Floats, up: Axis) -> Frame:
     """A curve with no more of its points than the eye can tell apart."""
     y = up.clip(y)
     for every in (8, 4, 2):
-        if np.abs(np.interp(x, x[::every], y[::every]) - y).max() < up.span / 1200 and len(x) % every == 1:
+        if len(x) % every == 1 and np.abs(np.interp(x, x[::every], y[::every]) - y).max() < up.span / 1200:
             return line(x[::every], y[::every])
     return line(x, y)
 

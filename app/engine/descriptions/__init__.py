@@ -8,6 +8,8 @@ and goes under the veil with its mark. A part that knows better can give that fi
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
 from polyplay.app.engine import marks
 from polyplay.app.engine.axis import Axis
 from polyplay.app.engine.descriptions import bars, dots, lines
@@ -49,7 +51,8 @@ class Describer:
         self._marks = {mark.field: (chart, mark) for chart in layout.charts for mark in described(chart)}
         self._across = {chart.x for chart in layout.charts}
         self._up = {chart.y for chart in layout.charts}
-        self._planes: dict[Hashable, Plane] = {}
+        self._planes: dict[tuple[Axis, Axis], tuple[Plane, dict[Hashable, str]]] = {}
+        """Each with what has been said of the marks on it, since many frames draw the same."""
 
     def describe(self, part: Frame, find_axis: Callable[[str], Axis | None]) -> Frame:
         """`find_axis` gives an axis that another part makes."""
@@ -58,17 +61,26 @@ class Describer:
             if field in self._marks and len(next(iter(value.values()), ())):
                 chart, mark = self._marks[field]
                 across, up = (part.get(name) or find_axis(name) for name in (chart.x, chart.y))
-                if across and up and (words := _shape(chart, mark, value, self._plane(across, up))):
+                if across and up and (words := self._shape(chart, mark, value, across, up)):
                     name = part.get(f"{field}_legend") or mark.name
                     made[field + SUFFIX] = say("{name}: {shape}", name=name, shape=words) if name else words
             elif field in self._across or field in self._up:
                 made[field + SUFFIX] = _axis(value, field in self._across)
         return made | part
 
-    def _plane(self, across: Axis, up: Axis) -> Plane:
-        if (key := (across, up)) not in self._planes:
-            self._planes[key] = Plane(across, up, self._units)
-        return self._planes[key]
+    def _shape(self, chart: Chart, mark: Mark, drawn: Frame, across: Axis, up: Axis) -> str:
+        if not (known := self._planes.get((across, up))):
+            known = self._planes[across, up] = Plane(across, up, self._units), {}
+        (plane, said), key = known, (mark.field, *map(_content, drawn.values()))
+        if key not in said:
+            said[key] = _shape(chart, mark, drawn, plane)
+        return said[key]
+
+
+def _content(column: Any) -> Hashable:
+    if isinstance(column, np.ndarray):
+        return column.tobytes()
+    return tuple(map(_content, column) if column and isinstance(column[0], np.ndarray) else column)
 
 
 def _follows_curve(chart: Chart, arrows: Mark) -> bool:

@@ -60,9 +60,9 @@ def curve(x: Floats, y: Floats, plane: Plane) -> Iterator[str]:
     else:
         for start, end in pairwise(ends):
             yield from _slope(x[start : end + 1], y[start : end + 1], plane)
-    across, rises = x[1:] - x[:-1], np.abs(seen[1:] - seen[:-1])
-    is_upright = across < _TOUCHING * plane.across.span / 100
-    if is_upright.any():
+    is_upright = x[1:] - x[:-1] < _TOUCHING * plane.across.span / 100
+    if np.count_nonzero(is_upright):
+        rises = np.abs(seen[1:] - seen[:-1])
         jumps = x[1:][is_upright & (rises > _STRAIGHT * up.span)]
         if not rises[~is_upright].any():
             yield say_count(
@@ -86,7 +86,7 @@ def band(x: Floats, y: Floats, plane: Plane) -> Iterator[str]:
 def _ends_of_slopes(y: Floats, least: float) -> list[int]:
     """The first point, each turn that is followed by a change of at least `least`, and the last point."""
     signs = np.sign(y[1:] - y[:-1])
-    candidates = [*(np.flatnonzero(signs[1:] != signs[:-1]) + 1).tolist(), len(y) - 1]
+    candidates = [*((signs[1:] != signs[:-1]).nonzero()[0] + 1).tolist(), len(y) - 1]
     ends, direction, extreme = [0], 0, 0
     best = float(y[0])
     for place, height in zip(candidates, y[candidates].tolist(), strict=True):
@@ -102,12 +102,13 @@ def _ends_of_slopes(y: Floats, least: float) -> list[int]:
 def _slope(x: Floats, y: Floats, plane: Plane) -> Iterator[str]:
     """A stretch that only rises or only falls."""
     up = plane.up
-    rises = y[-1] > y[0]
+    first, last = y.item(0), y.item(-1)
+    rises = last > first
     behind, ahead = (up.low, up.high) if rises else (up.high, up.low)
     sign = 1 if rises else -1
-    if sign * (y[0] - behind) < 0:
+    if sign * (first - behind) < 0:
         yield say("It enters the frame at {x}.", x=plane.x(_crossing(x, sign * (y - behind))))
-    if sign * (y[-1] - ahead) > 0:
+    if sign * (last - ahead) > 0:
         at = plane.x(_crossing(x, sign * (y - ahead)))
         yield (
             say("It rises out of the frame at {x}.", x=at)
@@ -115,9 +116,9 @@ def _slope(x: Floats, y: Floats, plane: Plane) -> Iterator[str]:
             else say("It falls out of the frame at {x}.", x=at)
         )
     elif rises:
-        yield say("It rises to {y} at {x}.", **plane.point(x[-1], y[-1]))
+        yield say("It rises to {y} at {x}.", **plane.point(x[-1], last))
     else:
-        yield say("It falls to {y} at {x}.", **plane.point(x[-1], y[-1]))
+        yield say("It falls to {y} at {x}.", **plane.point(x[-1], last))
 
 
 def _crossing(x: Floats, beyond: Floats) -> float:
@@ -151,7 +152,7 @@ def _stretches(x: Floats, chosen: NDArray[np.bool_], plane: Plane) -> str:
 def _bend(x: Floats, y: Floats, plane: Plane) -> str:
     """Of the part in the frame, against the straight line between its ends."""
     inside = plane.up.holds(y)
-    if inside.sum() > 2:
+    if 2 < np.count_nonzero(inside) < len(y):
         x, y = x[inside], y[inside]
     above = (y - y[0] - (x - x[0]) * ((y[-1] - y[0]) / (x[-1] - x[0] or 1))) / plane.up.span
     bulges, sags = above.max() > _STRAIGHT, above.min() < -_STRAIGHT
