@@ -41,7 +41,8 @@ def figure_json(chart: Chart) -> dict[str, Any]:
         across.major_label_standoff = STRIP + 2
     plot.add_layout(across, "below")
     plot.add_layout(up, "left")
-    plot.add_layout(models.Grid(axis=up, dimension=1, grid_line_color=light("rule")))
+    # Faint ink, not pale paint: dense rows lie under the grid, and it must not stripe them.
+    plot.add_layout(models.Grid(axis=up, dimension=1, grid_line_color=light("ink"), grid_line_alpha=0.11))
     for mark in sorted(chart.marks, key=lambda mark: isinstance(mark, Labels | Arrows)):
         source = models.ColumnDataSource(data={column: [] for column in mark.columns})
         for glyph in _glyphs(mark):
@@ -74,6 +75,7 @@ def _axis(ticked: bool) -> models.LinearAxis:
     return models.LinearAxis(
         ticker=ticker,
         formatter=formatter,
+        level="overlay",
         axis_line_color=None,
         major_tick_line_color=light("muted") if ticked else None,
         major_tick_line_alpha=0.5,

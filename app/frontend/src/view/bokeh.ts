@@ -1,5 +1,7 @@
 // The little of BokehJS that charts use. The host loads it, and it may arrive after this script.
 
+import { type PlotInternals, tune } from "./bokeh-tuning";
+
 interface Settable {
   setv(values: object, options?: { sync: boolean }): void;
 }
@@ -47,10 +49,7 @@ export interface PlotView {
   request_repaint(): void;
   has_finished(): boolean;
   export(): { canvas: HTMLCanvasElement };
-  renderer_views?: Map<unknown, Internals>;
 }
-
-type Internals = Record<string, unknown> & { visuals?: Iterable<Record<string, unknown>> };
 
 interface BokehJs {
   embed?: { embed_item(item: unknown, target: HTMLElement): Promise<{ roots: PlotView[] }> };
@@ -65,7 +64,7 @@ export async function embed(figure: unknown, target: HTMLElement): Promise<PlotV
   await (ready ??= arrival().then(() => document.fonts.load('12px "Polyplay Sans"').catch(() => [])));
   const [view] = (await loaded()?.embed?.embed_item(figure, target))?.roots ?? [];
   try {
-    skipUnusedWork(view);
+    tune(view as unknown as PlotInternals);
   } catch {
     // It only saves time.
   }
@@ -85,24 +84,4 @@ function arrival(): Promise<void> {
     document.addEventListener("DOMContentLoaded", check);
     check();
   });
-}
-
-// On each paint Bokeh restyles an empty element for each renderer, asks CSS for an override of each colour
-// and font, and updates four spare copies of each glyph for selecting and zooming. That costs more than the
-// drawing, and these charts use none of it. These are private methods, so only our own plots are touched, and
-// without them a chart is only slower.
-function skipUnusedWork(plot: PlotView): void {
-  const nothing = () => "";
-  for (const renderer of plot.renderer_views?.values() ?? []) {
-    renderer.update_position = nothing;
-    for (const painter of [renderer, renderer.glyph as Internals | undefined]) {
-      for (const visual of painter?.visuals ?? []) visual._get_css_value = nothing;
-    }
-    for (const use of ["selection", "nonselection", "muted", "decimated"]) {
-      const spare = renderer[`${use}_glyph`] as Internals | undefined;
-      for (const step of ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"]) {
-        if (spare) spare[step] = nothing;
-      }
-    }
-  }
 }
