@@ -7,12 +7,39 @@ from harness import RIVALS, against, at_most, key_to_paint, table, timed_page, u
 from serving import polyplay_server
 from slow_link import SlowLink
 
-RUNS = 3
+RUNS = 5
 LAYOUT_SHIFT = """() => {
   const observer = new PerformanceObserver(() => {});
   observer.observe({ type: "layout-shift", buffered: true });
   return observer.takeRecords().reduce((sum, { value }) => sum + value, 0);
 }"""
+
+
+# Turns the first dial as soon as there is one, and notes when its curve and its score have both answered.
+EARLY_TURN = """{
+  const shown = () => [".still [data-mark=curve]", ".readouts dd"].map((each) => document.querySelector(each)?.innerHTML);
+  let before;
+  const observer = new MutationObserver(() => {
+    const dial = document.querySelector("input[type=range]");
+    if (!before && dial && shown().every(Boolean)) {
+      before = shown();
+      dial.stepUp();
+      dial.dispatchEvent(new Event("input", { bubbles: true }));
+    } else if (before && shown().every((now, place) => now !== before[place])) {
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => (window.answered = performance.now())));
+    }
+  });
+  observer.observe(document, { subtree: true, childList: true });
+}"""
+
+
+def working_dial(browser, link):
+    """Seconds until a turn of the dial has redrawn the chart and its scores."""
+    with timed_page(browser) as page:
+        page.add_init_script(EARLY_TURN)
+        page.goto(link.url, wait_until="commit")
+        return page.wait_for_function("window.answered", polling=200).json_value() / 1000
 
 
 def start_to_usable(browser, make):
@@ -25,11 +52,14 @@ def start_to_usable(browser, make):
             return waited + usable(page)
 
 
-def cold_load(browser, server):
+def cold_load(browser, server, is_ours):
     with SlowLink(server.port) as link, timed_page(browser, link.url) as page:
         seconds = usable(page)
         page.wait_for_timeout(1500)
-        return seconds, link.received / 1e6
+        moved = link.received / 1e6
+    with SlowLink(server.port) as link:
+        # A twin's dial is taken to work as soon as its chart is there.
+        return working_dial(browser, link) if is_ours else seconds, seconds, moved
 
 
 def repaint(browser, url, quiet):
@@ -44,7 +74,7 @@ def one(browser, make):
         with timed_page(browser, server.url) as page:
             usable(page)
         wait_for_quiet()
-        loads = [cold_load(browser, server) for _ in range(RUNS)]
+        loads = [cold_load(browser, server, make is polyplay_server) for _ in range(RUNS)]
         with SlowLink(server.port) as link:
             times = [repaint(browser, server.url, 300), repaint(browser, link.url, 400)]
     starts = [start_to_usable(browser, make) for _ in range(RUNS)]
@@ -52,7 +82,7 @@ def one(browser, make):
 
 
 def weights(browser):
-    """Kilobytes until the still chart and its scores are on screen, and until a dial redraws the chart."""
+    """Kilobytes until the still chart and its scores are on screen, a dial redraws it, and Bokeh has."""
     with polyplay_server() as server, SlowLink(server.port, 0.1, 1.6e6) as link:
         wait_for_quiet()
         with timed_page(browser) as page:
@@ -66,11 +96,19 @@ def weights(browser):
         still, link.received = link.received, 0
         with timed_page(browser, link.url) as page:
             alive = usable(page)
-            jump = page.evaluate(LAYOUT_SHIFT)
-            rows = [
-                ["The first chart and its scores", at_most(still / 1e3, 40), f"{shown / 1000:.2f}"],
-                ["A dial redraws the chart", at_most(link.received / 1e3, 280), f"{alive:.2f}"],
-            ]
+            jump, whole = page.evaluate(LAYOUT_SHIFT), link.received
+        with timed_page(browser) as page:
+            page.route("**/*-bokeh.js", lambda route: None)
+            link.received = 0
+            page.goto(link.url, wait_until="commit")
+            page.wait_for_selector(".widget.ready")
+            page.wait_for_timeout(500)
+            dial = link.received
+        rows = [
+            ["The first chart and its scores", at_most(still / 1e3, 40), f"{shown / 1000:.2f}"],
+            ["A dial redraws the chart", at_most(dial / 1e3, 280), f"{working_dial(browser, link):.2f}"],
+            ["Bokeh has taken over", at_most(whole / 1e3, 280), f"{alive:.2f}"],
+        ]
     table(f"The first page at 1.6 Mbit/s and 100 ms (layout shift {jump:.3f})", ["", "kB", "s"], rows)
 
 
@@ -79,7 +117,8 @@ def measure(browser):
     rows = [
         ("Key press to paint, loopback (ms)", ".0f", 6),
         ("Key press to paint, 100 ms round trip (ms)", ".0f", 10),
-        ("Cold load, 10 Mbit/s and 100 ms (s)", ".2f", 8),
+        ("Cold load to a working dial, 10 Mbit/s and 100 ms (s)", ".2f", 8),
+        ("The same, until the chart library has painted (s)", ".2f", 4),
         ("Moved by that load (MB)", ".2f", None),
         ("Command to usable playground (s)", ".2f", 2),
     ]

@@ -18,6 +18,8 @@ from polyplay.app.site.page import Link, Page, Version, page_html, site_script, 
 Files = dict[str, Callable[[], bytes]]
 """How to build each file, by its path."""
 
+_LOAD_SCRIPT = 'document.head.appendChild(document.createElement("script")).src="{}";'
+
 
 def shared_files() -> Files:
     """What every page needs beside it: scripts and the engine. A site has them once for all its languages."""
@@ -88,7 +90,6 @@ def forwarding_files(pages: Iterable[str], chapters: dict[str, str]) -> Files:
 def _static_html(path: str, page: Page, specs: str) -> str:
     root = languages.current().root
     scripts = [("defer", specs), ("defer", root + _asset("site")), ("async", root + _asset("font"))]
-    scripts += [("async", root + _asset("bokeh"))] * bool(page.placements)
     head = Markup("\n").join(Markup('<script {} src="{}"></script>').format(*script) for script in scripts)
     return page_html(page, head, Markup(), versions=_versions(path))
 
@@ -104,7 +105,9 @@ def _specs_name(placements: Sequence[Placement]) -> str:
 
 def _specs_script(placements: Sequence[Placement]) -> bytes:
     specs = [widget_spec(each, _packs(each, first=each is placements[0])) for each in placements]
-    return site_script(specs, runtime.config()).encode()
+    # Asked for only now, Bokeh leaves the line to the scripts that make the dials work on the still charts.
+    bokeh = _LOAD_SCRIPT.format(languages.current().root + _asset("bokeh")) if placements else ""
+    return (bokeh + site_script(specs, runtime.config())).encode()
 
 
 def _versions(path: str) -> list[Version]:

@@ -215,7 +215,8 @@ def test_the_page_alone_shows_the_chart_and_its_scores_and_nothing_jumps_when_it
     before = [part.bounding_box() for part in parts]
     widget.get_by_role("slider").first.press("ArrowRight")
 
-    for route in [route for route in held if "bokeh" not in route.request.url]:
+    assert not any("bokeh" in route.request.url for route in held), "it would slow the dials' scripts"
+    for route in list(held):
         route.continue_()
     # The turn that came early counts, and the still chart follows it until Bokeh is there.
     expect(validation_score(widget)).to_have_text("0.9623")

@@ -1,5 +1,6 @@
 // Looking frames up in the packs that app/engine/packs.py writes.
 
+import { gunzip } from "./bytes";
 import type { Dials, Frame, PackEntry, State } from "./spec";
 
 interface Composite {
@@ -30,9 +31,7 @@ export class Pack {
 
   static async open(pins: State, content: string | PackContent): Promise<Pack> {
     if (typeof content !== "string") return new Pack(pins, content);
-    const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
-    const json = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
-    return new Pack(pins, (await new Response(json).json()) as PackContent);
+    return new Pack(pins, (await gunzip(content).json()) as PackContent);
   }
 
   static async load({ pins, content, src = "" }: PackEntry): Promise<Pack> {

@@ -1,10 +1,11 @@
 // What passes between the page (transport.ts) and its Web Worker (worker.ts).
 
+import type { Packed } from "../model/bytes";
 import type { Message } from "../model/transport";
 
 export type PartName = "script" | "wasm" | "stdlib" | "packages" | "polyplay";
-/** Compressed bytes, or their base64 from a script tag. Not a Blob: WebKit cannot read one from disk. */
-export type Part = ArrayBuffer | string;
+/** The small parts are gzipped. The three large ones use Zstandard, which only the worker can undo. */
+export type Part = Packed;
 export type Parts = Record<PartName, Part> & { language?: Part };
 
 export type Failure = "download" | "unsupported" | "blocked" | "memory" | "crashed";
@@ -29,17 +30,3 @@ export type Report =
   | { kind: "progress"; id: number; share: number }
   | { kind: "stopped"; id: number }
   | { kind: "answer"; id: number; answer: Message };
-
-export function bytesOf(part: Part): Uint8Array<ArrayBuffer> {
-  if (typeof part !== "string") return new Uint8Array(part);
-  const letters = atob(part);
-  const bytes = new Uint8Array(letters.length);
-  for (let place = 0; place < bytes.length; place++) bytes[place] = letters.charCodeAt(place);
-  return bytes;
-}
-
-/** The small parts are gzipped. The three large ones use Zstandard, which only the worker can undo. */
-export function gunzip(part: Part): Promise<ArrayBuffer> {
-  const packed = new Response(bytesOf(part)).body;
-  return new Response(packed?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}

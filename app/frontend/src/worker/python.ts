@@ -4,7 +4,7 @@ import { decompress } from "fzstd";
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info } from "pyodide/pyodide-lock.json";
-import { bytesOf, gunzip } from "./protocol";
+import { bytesOf, gunzip } from "../model/bytes";
 import type { Part, Parts } from "./protocol";
 
 /** A generator of app/site/runtime/host.py: nothing at each pause, and then the answer as JSON. */
@@ -21,7 +21,9 @@ export async function startPython(parts: Parts): Promise<Begin> {
   const compiled = WebAssembly.compile(unzstd(parts.wasm));
   const [stdlib, packages] = [unzstd(parts.stdlib), unzstd(parts.packages)];
   // English has no part of its own.
-  const ours = [parts.polyplay, parts.language].flatMap((part) => (part ? gunzip(part).catch(damaged) : []));
+  const ours = [parts.polyplay, parts.language].flatMap((part) =>
+    part ? gunzip(part).arrayBuffer().catch(damaged) : [],
+  );
   const [module, ...archives] = await Promise.all([compiled, ...ours]);
 
   // Pyodide takes its own two files only by address, and waits for ever if WebAssembly fails.

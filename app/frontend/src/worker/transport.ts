@@ -1,8 +1,8 @@
 // The engine in the page itself: Python under Pyodide, in a Web Worker that starts at the first question.
 
+import { gunzip } from "../model/bytes";
 import type { Asking, Message, Transport } from "../model/transport";
 import { download } from "./download";
-import { gunzip } from "./protocol";
 import type { Failure, Order, Parts, Report, Runtime } from "./protocol";
 
 export type { Runtime };
@@ -66,7 +66,7 @@ export class WorkerTransport implements Transport {
     try {
       this.parts ??= download(this.runtime, this.downloadFailed, (share) => this.showLoading(share));
       parts = await this.parts;
-      script = new Blob([await gunzip(parts.script)], { type: "text/javascript" });
+      script = new Blob([await gunzip(parts.script).arrayBuffer()], { type: "text/javascript" });
     } catch (error) {
       return this.fail("download", error);
     }
