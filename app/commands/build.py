@@ -83,7 +83,7 @@ def _build(
 
     from polyplay.app import lessons
     from polyplay.app.lessons.scorm import scorm_files
-    from polyplay.app.site import cache
+    from polyplay.app.site import cache, prebuilt
     from polyplay.core import Refusal
 
     cache.collect_seldom()
@@ -96,10 +96,15 @@ def _build(
     files = scorm_files(lesson) if as_scorm else lessons.site_files(lesson)
     line = edition.site.index(edition.code) if edition.site else 0
     title = f"Building {edition.folder}".strip()
-    quiet = None if _claim(claims, title) else True
-    with tqdm(files.items(), title, unit="file", leave=False, disable=quiet, position=line) as progress:
-        paths = ((edition.folder + path, build) for path, build in progress)
-        return {path: build() for path, build in paths if _claim(claims, path)}, lesson.published
+    # The pages share their figures and their long jobs, so one process makes them all, and then joins in.
+    packs = list(filter(prebuilt.is_quick_pack, files))
+    is_first = _claim(claims, title)
+    paths = [*(path for path in files if is_first and path not in packs), *packs]
+    with tqdm(
+        paths, title, unit="file", leave=False, disable=None if is_first else True, position=line
+    ) as bar:
+        mine = (path for path in bar if _claim(claims, edition.folder + path))
+        return {edition.folder + path: files[path]() for path in mine}, lesson.published
 
 
 def _claim(claims: str, job: str) -> bool:

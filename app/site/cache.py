@@ -59,7 +59,7 @@ def read(name: str) -> bytes | None:
 
 
 def compress(name: str, content: bytes) -> bytes:
-    """The engine's parts are compressed already, so gzip is only wrapped round them."""
+    """The engine's parts and the packs are compressed already, so gzip is only wrapped round them."""
     return gzip.compress(content, 0 if name.endswith(".bin") else 9, mtime=0)
 
 

@@ -2,8 +2,9 @@
 
 import hashlib
 import itertools
+import re
 
-from polyplay.app import languages
+from polyplay.app import languages, widgets
 from polyplay.app.engine import packs
 from polyplay.app.engine.standard import OWN
 from polyplay.app.engine.widget import State
@@ -52,6 +53,12 @@ def pack_name(placement: Placement, pins: State) -> str:
     return f"{placement.widget.name}-{digest.hexdigest()[:10]}"
 
 
+def is_quick_pack(path: str) -> bool:
+    """Whether this file of a site is a pack, of a widget that has no long job to share with the pages."""
+    found = re.search(r"-(\w+)-[0-9a-f]{10}\.js$", path)
+    return bool(found and found[1] in widgets.NAMES and not widgets.load(found[1]).slow)
+
+
 def packed(placement: Placement, pins: State) -> str:
     """Packs of bundled data are cached on disk. An author's own rows are left nowhere but in the result."""
     if pins.get("data") == OWN:
@@ -60,4 +67,4 @@ def packed(placement: Placement, pins: State) -> str:
         if name not in memory:
             memory[name] = packs.pack(placement.widget, pins, placement.own)
         return str(memory[name])
-    return cache.text(f"packs/{pack_name(placement, pins)}", lambda: packs.pack(placement.widget, pins))
+    return cache.text(f"packs/{pack_name(placement, pins)}.bin", lambda: packs.pack(placement.widget, pins))
