@@ -21,9 +21,19 @@ from .refusal import Refusal
 _ROUNDING = 1e-10
 
 
+def order_of(x: Floats) -> Integers | slice:
+    """An index that sorts x. It often is sorted already, and in a browser that makes sorting no quicker."""
+    return slice(None) if (x[1:] >= x[:-1]).all() else x.argsort()
+
+
+def in_order(x: Floats) -> Floats:
+    """`x[order_of(x)]`, for less."""
+    return x if (x[1:] >= x[:-1]).all() else np.sort(x)
+
+
 def slack_at(cuts: Floats, x: Floats) -> Floats:
     """How far from each cut a value can be and still be on it: 1.75 m must go where 175 cm goes."""
-    return slack_in_order(cuts, np.sort(x, axis=None))
+    return slack_in_order(cuts, in_order(x.ravel()))
 
 
 def slack_in_order(cuts: Floats, ordered: Floats) -> Floats:
@@ -42,7 +52,7 @@ def as_cuts(cuts: ArrayLike, x: Floats, *, knots: bool = False) -> tuple[Floats,
     """The cuts in order, and the slack of each."""
     ordered = np.sort(as_vector(cuts, "The list of knots" if knots else "The list of cuts"))
     slack = slack_at(ordered, x)
-    repeated = ordered[1:][np.diff(ordered) <= slack[1:]]
+    repeated = ordered[1:][ordered[1:] - ordered[:-1] <= slack[1:]]
     if len(repeated):
         place = number(f"{repeated[0]:.12g}")
         if knots:
@@ -111,7 +121,7 @@ def equal_width_cuts(x: ArrayLike, bins: int) -> Floats:
 
 def equal_count_cuts(x: ArrayLike, bins: int) -> Floats:
     """bins − 1 cuts, midway between neighbours, with counts as even as ties allow. No band is empty."""
-    ordered = np.sort(as_vector(x, "x"))
+    ordered = in_order(as_vector(x, "x"))
     return even_counts(*possible_cuts(ordered), len(ordered), bins)
 
 

@@ -1,5 +1,7 @@
 """B-splines: bumps that sum to one, with the continuity built in."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,18 +15,25 @@ class BSplineBasis(PiecewiseBasis):
         """Each time a knot is repeated, one more derivative may jump there."""
         return self.degree - self.continuity
 
-    @property
+    @cached_property
     def sequence(self) -> Floats:
         """The knots with their repeats. B-spline i lives between entries i and i + degree + 1."""
         ends = self.degree + 1
         return np.repeat(self.edges, [ends, *[self.stride] * (len(self.edges) - 2), ends])
 
-    def within(self, bands: Integers, x: Floats, order: int) -> Floats:
-        for edge in (bands, bands + 1):
-            # On a knot but for rounding is on it, or a B-spline that starts there would seem to have a row.
-            x = np.where(np.abs(x - self.edges[edge]) <= self.slack[edge], self.edges[edge], x)
+    @cached_property
+    def _around(self) -> Floats:
+        """(4 + 2 × degree, bands): each band's two edges, their slack, and the knots that shape it."""
+        bands = np.arange(len(self.edges) - 1)
         knots = self.sequence[self.stride * bands + np.arange(1, 2 * self.degree + 1)[:, None]]
-        return de_boor(knots, x, order)
+        return np.concatenate([[self.edges[:-1], self.edges[1:], self.slack[:-1], self.slack[1:]], knots])
+
+    def within(self, bands: Integers, x: Floats, order: int) -> Floats:
+        around = self._around.take(bands, axis=1)
+        for edge, slack in zip(around[:2], around[2:4], strict=True):
+            # On a knot but for rounding is on it, or a B-spline that starts there would seem to have a row.
+            x = np.where(np.abs(x - edge) <= slack, edge, x)
+        return de_boor(around[4:], x, order)
 
     def allowed(self) -> Floats:
         """With no curvature at an end, the end weight follows from its two neighbours."""
@@ -42,15 +51,17 @@ def de_boor(knots: Floats, x: Floats, order: int = 0) -> Floats:
 
     From the 2 × degree knots around each x to the degree + 1 B-splines there, both along the first axis.
     """
-    degree, shape = len(knots) // 2, np.broadcast_shapes(knots.shape[1:], x.shape)
-    values = np.ones((1, *shape))
+    degree = len(knots) // 2
+    distances = knots - x
+    values = np.zeros((degree + 1, *distances.shape[1:]))
+    values[0] = 1
     for step in range(1, degree + 1):
-        starts, stops = knots[degree - step : degree], knots[degree : degree + step]
-        shares = values / (stops - starts)
+        starts, stops = slice(degree - step, degree), slice(degree, degree + step)
+        shares = values[:step] / (knots[stops] - knots[starts])
         differentiate = step > degree - order
-        values = np.zeros((step + 1, *shape))
-        values[:-1] = shares * (-step if differentiate else stops - x)
-        values[1:] += shares * (step if differentiate else x - starts)
+        np.multiply(shares, -step if differentiate else distances[stops], out=values[:step])
+        shares *= -step if differentiate else distances[starts]
+        values[1 : step + 1] -= shares
     return values
 
 

@@ -98,8 +98,9 @@ def check_data(**arrays: Floats) -> None:
         if len(array) != rows or not rows:
             check_lengths(**arrays)
             raise Refusal(say("There are no training rows to fit. Add rows, or use fewer for validation."))
-        sizes = np.abs(array)
-        for size in [sizes.item(sizes.argmax())] if sizes.size == rows else sizes.max(axis=0).tolist():
+        for column in array.T if array.ndim > 1 else [array]:
+            sizes = np.abs(column)
+            size = sizes.item(sizes.argmax())
             if size > MAX_SIZE or 0 < size < 1 / MAX_SIZE:
                 raise Refusal(
                     say(

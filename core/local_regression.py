@@ -208,7 +208,7 @@ class LocalRegressionFit(Fit):
             weights = check_predictions(self._smoother.weights(windows, slice(None))[0])
         weights[: windows.first[0]] = weights[windows.stop[0] :] = 0
         radius = (windows.high - windows.low).item() / 2 * self._unit
-        return LocalWindow(centre.item(), radius, frozen(weights[self._rows.places]), self, windows)
+        return LocalWindow(centre.item(), radius, frozen(weights.take(self._rows.places)), self, windows)
 
     @cached_property
     def _unit(self) -> float:

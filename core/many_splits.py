@@ -118,6 +118,11 @@ def score_splits(
     return SplitScores(degrees, held, scores, possible, complete)
 
 
+def rows_in(masks: Mask) -> Integers:
+    """(splits, rows that are True), where each split has as many."""
+    return np.flatnonzero(masks).reshape(len(masks), -1) - np.arange(0, masks.size, masks.shape[1])[:, None]
+
+
 def _count_splits(rows: int, held_rows: int) -> int | None:
     # Choosing 64 or more is already far past the limit, and slow to count.
     count = math.comb(rows, min(held_rows, rows - held_rows, 64))
@@ -126,11 +131,12 @@ def _count_splits(rows: int, held_rows: int) -> int | None:
 
 def _score(x: Floats, y: Floats, held: Mask, top: int) -> Floats:
     """(splits, top + 1). Each split has its own basis and triangle, just as a single fit would."""
-    back, kept = (np.nonzero(mask)[1].reshape(len(held), -1) for mask in (held, ~held))
+    back, kept = rows_in(held), rows_in(~held)
     basis, columns, different = learn_newtons(x[kept], top)
     level = y[kept[:, :1]]
     factored = solver.least_squares(solver.triangle_of(columns, y[kept] - level))
-    measured = y[back] - level
+    held_y = y[back]
+    measured = held_y - level
     with np.errstate(all="ignore"):
         # Each degree adds one orthogonal column, and so one term to the prediction.
         terms = factored.orthogonalise(basis.columns(x[back])) * factored.triangle[:, None, :-1, -1]
@@ -140,6 +146,6 @@ def _score(x: Floats, y: Floats, held: Mask, top: int) -> Floats:
             remaining -= terms[..., degree]
             rss[:, degree] = np.einsum("sr,sr->s", remaining, remaining)
         scores = 1 - rss / (measured.var(axis=1, keepdims=True) * measured.shape[1])
-    varied = np.ptp(y[back], axis=1) > 2 * EPSILON * np.abs(y[back]).max(axis=1)
+    varied = np.ptp(held_y, axis=1) > 2 * EPSILON * np.abs(held_y).max(axis=1)
     sound = varied[:, None] & (np.arange(top + 1) < different[:, None]) & np.isfinite(scores)
     return np.where(sound, scores, np.nan)

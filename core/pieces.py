@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .bands import as_cuts, slack_at
+from .bands import as_cuts, in_order, slack_in_order
 from .checks import EPSILON, Floats, Integers, as_degree, as_whole, check_choice, check_size, frozen
 from .messages import number, say
 from .refusal import Refusal
@@ -48,7 +49,7 @@ class PiecewiseBasis(ABC):
     def width(self) -> int:
         return self.degree + 1 + self.stride * (len(self.edges) - 2)
 
-    @property
+    @cached_property
     def band_starts(self) -> Floats:
         """The knots, each lowered by its slack."""
         return (self.edges - self.slack)[1:-1]
@@ -65,11 +66,12 @@ class PiecewiseBasis(ABC):
     ) -> Self:
         degree, continuity = settle_joins(degree, continuity, natural)
         check_choice(beyond, "beyond", BEYOND)
-        if not len(x) or np.ptp(x) <= 8 * EPSILON * np.abs(x).max():
+        x = in_order(x)
+        if not len(x) or x[-1] - x[0] <= 8 * EPSILON * max(-x[0], x[-1]):
             raise Refusal(say("A spline needs at least two different values of x. Give it more rows."))
         ordered, _ = as_cuts(knots, x, knots=True)
-        edges = np.concatenate([[x.min()], ordered, [x.max()]])
-        slack = slack_at(edges, x)
+        edges = np.concatenate([x[:1], ordered, x[-1:]])
+        slack = slack_in_order(edges, x)
         outside = ordered[(ordered <= edges[0] + 2 * slack[0]) | (ordered >= edges[-1] - 2 * slack[-1])]
         if len(outside):
             raise Refusal(
@@ -92,12 +94,12 @@ class PiecewiseBasis(ABC):
             return bands, np.zeros((self.degree + 1, len(x)))
         if self.beyond == "continue":
             return bands, self.within(bands, x, order)
-        inside = np.clip(x, self.edges[0], self.edges[-1])
+        inside = np.minimum(np.maximum(x, self.edges[0]), self.edges[-1])
         values = self.within(bands, inside, order)
-        past = np.flatnonzero((x < self.edges[0] - self.slack[0]) | (x > self.edges[-1] + self.slack[-1]))
+        (past,) = ((x < self.edges[0] - self.slack[0]) | (x > self.edges[-1] + self.slack[-1])).nonzero()
         if order > (self.beyond == "linear"):
             values[:, past] = 0
-        elif order == 0 and self.beyond == "linear" and self.degree:
+        elif order == 0 and self.beyond == "linear" and self.degree and len(past):
             values[:, past] += (x - inside)[past] * self.within(bands[past], inside[past], 1)
         return bands, values
 

@@ -189,14 +189,14 @@ class PolynomialFit(LinearFit):
     def _factored(self) -> solver.Factored:
         terms = len(self.solution)
         kept = [*range(terms), -1]
-        corner = self.design.triangle[kept][:, kept]
+        corner = self.design.triangle.take(kept, 0).take(kept, 1)
         if not self.penalty:
             return solver.least_squares(corner)
         penalty_rows = np.sqrt(self.penalty) * self.design.change[None, :terms, :terms]
         batch = solver.ridge(corner, penalty_rows)
         return solver.Factored(batch.triangle[0], batch.order)
 
-    @property
+    @cached_property
     def _basis(self) -> PolynomialBasis:
         return self.design.basis.up_to(self.degree)
 

@@ -22,7 +22,7 @@ MAX_DOUBT = 1e-6
 """A fit is refused when rounding could move its numbers by more than this share."""
 
 _BLOCK_CELLS = 8192
-_FEW_COLUMNS = 8
+_FEW_COLUMNS, _FEW_CELLS = 8, 4000
 # A table that is built and reduced this much at a time never leaves the processor's cache.
 _CACHED_CELLS = 60_000
 # For columns whose largest entry is 1. Past either, small rows would be lost without full pivoting.
@@ -32,9 +32,11 @@ _MAX_NESTED_SIZE, _MAX_NESTED_CONDITION = 1e8, 1e3
 def triangle_of(columns: Floats, y: Floats) -> Floats:
     """(..., n, k) and (..., n) to (..., k + 1, k + 1)."""
     *batch, rows, width = columns.shape
-    if not batch and rows > (step := max(_CACHED_CELLS // (width + 1), 32 * width)):
+    if rows > (step := max(_CACHED_CELLS // (width + 1), 32 * width)):
         parts = (slice(start, start + step) for start in range(0, rows, step))
-        return reduce_rows(np.concatenate([triangle_of(columns[part], y[part]) for part in parts]))
+        return reduce_rows(
+            np.concatenate([triangle_of(columns[..., part, :], y[..., part]) for part in parts], -2)
+        )
     # Stored column by column, which is how LAPACK wants it, and with rows of zeros to make it square.
     table = np.empty((*batch, width + 1, max(rows, width + 1))).mT
     table[..., :rows, :-1], table[..., :rows, -1] = columns, y
@@ -135,8 +137,12 @@ class Factored:
 
     def orthogonalise(self, columns: Floats) -> Floats:
         """W = X R⁻¹ for any rows (..., n, k). W q predicts them, and Σ W² is a training row's leverage."""
+        diagonal = self.triangle.diagonal(0, -2, -1)[..., :-1]
+        if self.triangle.ndim == columns.ndim == 2 and columns.size <= _FEW_CELLS and diagonal.all():
+            # Reversed, Rᵀ is an upper triangle again, which leaves LAPACK only its back substitution.
+            found = np.linalg.solve(self.triangle[-2::-1, -2::-1].T, columns.T[self.order[::-1]])
+            return np.ascontiguousarray(found[::-1]).T
         batch = np.broadcast_shapes(self.triangle.shape[:-2], columns.shape[:-2])
-        diagonal = np.diagonal(self.triangle, axis1=-2, axis2=-1)
         divisors = np.where(diagonal == 0, np.inf, diagonal)
         result = np.empty((*batch, len(self.order), columns.shape[-2]))
         for k, column in enumerate(self.order):

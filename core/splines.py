@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import solver
-from .bands import possible_cuts, quantiles_at
+from .bands import in_order, order_of, possible_cuts, quantiles_at
 from .bsplines import BSplineBasis
 from .checks import (
     MAX_COLUMNS,
@@ -166,7 +166,7 @@ class Spline(Family):
         if self.df is None:
             return np.array(self.knots)
         count = self._knot_count()
-        edges = quantiles_at(np.sort(x), np.arange(count + 2, dtype=np.int64) * (len(x) - 1), count + 1)
+        edges = quantiles_at(in_order(x), np.arange(count + 2, dtype=np.int64) * (len(x) - 1), count + 1)
         if count and (np.diff(edges) <= 0).any():
             raise Refusal(
                 say_count(
@@ -198,7 +198,8 @@ class SplineFit(LinearFit):
         values, order = as_floats(x, "x"), as_whole(order, "order", 0)
         with np.errstate(over="ignore", invalid="ignore"):
             bands, local = self.basis.local(values.reshape(-1), order)
-            curve = (local * self._solution[self.basis.places(bands)]).sum(axis=0)
+            local *= self._solution.take(self.basis.places(bands))
+            curve = np.add.reduce(local)
         check_predictions(curve)
         return shaped_like(curve if order else curve + self._level, values)
 
@@ -301,7 +302,7 @@ def _factor(basis: PiecewiseBasis, allowed: Floats, x: Floats, y: Floats) -> sol
 
 def _band_by_band(basis: PiecewiseBasis, allowed: Floats, x: Floats, y: Floats) -> Floats:
     """Each band is reduced on its own few columns, so the work does not grow with the number of knots."""
-    order = np.argsort(x)
+    order = order_of(x)
     x, y = x[order], y[order]
     stops = np.searchsorted(x, basis.band_starts)
     reduced = []

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .bands import possible_cuts
+from .bands import order_of, possible_cuts
 from .checks import EPSILON, Floats, Integers
 from .scaling import mean_of
 
@@ -29,12 +29,12 @@ class DistinctX:
 
 def gather_ties(x: Floats, y: Floats) -> DistinctX:
     """Values that differ only by rounding are one value, so that a change of unit makes no new ones."""
-    order = x.argsort()
+    order = order_of(x)
     ordered = x[order]
     below, places = possible_cuts(ordered)[1], np.empty(len(x), np.intp)
     if len(below) == len(x) - 1:
         places[order], level = np.arange(len(x)), mean_of(y)
-        return DistinctX(ordered, np.ones(len(x)), y[order] - level, level, places, np.zeros(len(x)))
+        return DistinctX(ordered.copy(), np.ones(len(x)), y[order] - level, level, places, np.zeros(len(x)))
     firsts = np.concatenate([[0], below])
     places[order] = np.arange(len(firsts)).repeat(np.diff(firsts, append=len(x)))
     return gather(ordered[firsts], places, y)

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .bands import midpoints, neighbours_apart, slack_in_order
+from .bands import midpoints, neighbours_apart, order_of, slack_in_order
 from .bins import StepFit, band_means
 from .checks import EPSILON, MAX_COLUMNS, Floats, Integers, Mask, as_pairs, as_vector, as_whole
 from .family import MAX_REFITTED_ROWS, Family
@@ -125,12 +125,14 @@ class Tree(Family):
 
     def fit(self, x: ArrayLike, y: ArrayLike) -> "TreeFit":
         xs, ys = as_pairs(x, y)
-        order = np.argsort(xs)
+        order = order_of(xs)
         ordered, counted = xs[order], _Counted(ys[order])
         possible, root = _possible_edges([ordered], [counted.whole], counted.rounding)
         *_, edges = self._growth(possible, root)
         above = possible.rows[edges[1:-1]].astype(np.intp)
-        cuts, levels, counts, slack, _ = band_means(xs, ys, midpoints(ordered[above - 1], ordered[above]))
+        cuts, levels, counts, slack, _ = band_means(
+            ordered, ys[order], midpoints(ordered[above - 1], ordered[above])
+        )
         return TreeFit(self, len(levels), cuts, levels, counts, slack)
 
     def leave_one_out_residuals(self, x: ArrayLike, y: ArrayLike) -> Floats | None:

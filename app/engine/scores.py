@@ -10,6 +10,7 @@ from polyplay.app.engine.layout import Readout
 from polyplay.app.engine.scene import Scene
 from polyplay.app.engine.shapes import Curve, Floats, Frame
 from polyplay.core.messages import say
+from polyplay.core.scores import total_squares
 
 Measure = Literal["r2", "mse"]
 """The values of the `score` dial."""
@@ -51,6 +52,17 @@ def on(rows: tuple[Floats, Floats], curve: Curve) -> Score:
 
 def of(scene: Scene, curve: Curve) -> tuple[Score, Score]:
     return on(scene.training, curve), on(scene.validation, curve)
+
+
+def r2_from(scene: Scene, rss: float, held: bool) -> float | None:
+    """On the validation rows or the training rows, where their RSS is known without a pass over them."""
+    total = _total_squares(scene, held)
+    return 1 - rss / total if total and math.isfinite(rss / total) else None
+
+
+@cached
+def _total_squares(scene: Scene, held: bool) -> float | None:
+    return total_squares((scene.validation if held else scene.training)[1])
 
 
 def spelled(scene: Scene, measure: Measure, value: float | None) -> str:

@@ -58,7 +58,8 @@ def _one_from_each_cell(scene: Scene) -> Rows:
     extremes = np.concatenate([shares.argmin(axis=1), shares.argmax(axis=1)])
     rows = scene.ids
     for cells in (96, 64, 48, 32, 24, 20, 16, 12):
-        across, up = np.floor(cells * shares[:, rows])
+        # Short whole numbers are sorted in one pass.
+        across, up = (cells * shares[:, rows].clip(0, 1)).astype(np.int16)
         rows = rows[np.unique(across * cells + up, return_index=True)[1]]
         if len(rows) + len(extremes) <= PICKABLE_ROWS:
             break

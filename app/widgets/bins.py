@@ -17,6 +17,7 @@ from polyplay.app.engine.scene import Scene
 from polyplay.app.engine.shapes import Floats, Frame
 from polyplay.app.engine.standard import data_dial, seed_dial
 from polyplay.app.engine.widget import Widget
+from polyplay.core.bands import slack_in_order
 from polyplay.core.messages import say, say_count
 
 _MOST = CUTS.counts[-1]
@@ -63,12 +64,17 @@ def cuts_for(scene: Scene, bins: Knots, placement: str) -> Floats:
     return (core.equal_width_cuts if placement == "width" else core.equal_count_cuts)(scene.training[0], bins)
 
 
+@cached
+def sorted_x(scene: Scene) -> Floats:
+    return np.sort(scene.x)
+
+
 def start_of_bin(scene: Scene, cut: float) -> float:
     """The cut with fewer digits, or the bin's first row where that would put a row on the wrong side."""
-    short, above = knots.rounded(scene, cut), core.band_of(scene.x, [cut])
-    if (core.band_of(scene.x, [short]) == above).all():
-        return short
-    return float(scene.x[above > 0].min(initial=scene.x.max()))
+    short, x = knots.rounded(scene, cut), sorted_x(scene)
+    both = np.array([cut, short])
+    below, below_short = x.searchsorted(both - slack_in_order(both, x))
+    return short if below == below_short else float(x[min(below, len(x) - 1)])
 
 
 @cached

@@ -17,6 +17,7 @@ from polyplay.app.engine.shapes import Floats, Frame
 from polyplay.app.engine.standard import data_dial
 from polyplay.app.engine.widget import Widget
 from polyplay.app.families.entry import Comparable
+from polyplay.core.checks import Integers
 from polyplay.core.messages import say, say_count
 from polyplay.datasets import Dataset
 
@@ -75,8 +76,10 @@ def whole_fit(scene: Scene, family: str, df: int) -> core.Fit:
 
 @cached
 def resample(scene: Scene, index: int) -> tuple[Floats, Floats]:
+    """In x order, which saves every family a sort."""
     x, y = sampling.pairs(scene)
     drawn = core.resample(len(x), index)
+    drawn = drawn[x[drawn].argsort()]
     return x[drawn], y[drawn]
 
 
@@ -98,10 +101,15 @@ def whole(scene: Scene, family: str, flexibility: int) -> Frame:
     return {**frame, "numbers": tables.of_rows(unsplit(scene), {say("fit"): fit})}
 
 
+def times_drawn(rows: int, resamples: int) -> Integers:
+    """For each row, in the latest resample."""
+    return np.bincount(core.resample(rows, resamples - 1), minlength=rows)
+
+
 def latest(scene: Scene, resamples: int) -> Frame:
     """The rows, with the area of each dot showing how often the latest resample drew it."""
     (x, y), shown = sampling.pairs(scene), sampling.drawn(scene)
-    counts = np.bincount(core.resample(len(x), resamples - 1), minlength=len(x))
+    counts = times_drawn(len(x), resamples)
     picked, missed = shown[counts[shown] > 0], shown[counts[shown] == 0]
     return {
         "picked": {
@@ -166,7 +174,7 @@ def on_latest(scene: Scene, resamples: int) -> str:
         "Resample {number} draws {rows} rows with replacement. Rows not drawn: {left_out}.",
         number=resamples,
         rows=text.plain(rows),
-        left_out=text.plain(rows - len(np.unique(core.resample(rows, resamples - 1)))),
+        left_out=text.plain(rows - int(np.count_nonzero(times_drawn(rows, resamples)))),
     )
 
 

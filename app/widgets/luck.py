@@ -34,6 +34,7 @@ from polyplay.app.engine.score_charts import DEGREE_AXIS
 from polyplay.app.engine.shapes import Floats, Frame
 from polyplay.app.engine.standard import data_dial, degree_dial, seed_dial
 from polyplay.app.engine.widget import Widget
+from polyplay.core.many_splits import rows_in
 from polyplay.core.messages import say, say_count
 
 _FOLDS = 5
@@ -80,13 +81,16 @@ def rounding_of(scene: Scene) -> float:
     return 1e-12 * float(scene.y.var())
 
 
-@cached
 def spread(scene: Scene, is_quick: bool) -> Spread:
     rows = len(scene.x)
-    held = int(scene.held.sum()) or round(rows / 3)
-    most = max(_FEWEST_SPLITS, (_EDITED_ROWS if is_quick else _SAMPLED_ROWS) // rows)
     if rows <= _ENUMERATED_ROWS and not is_quick and not scene.data.truth:
-        most = core.MAX_SPLITS
+        return _spread(scene, core.MAX_SPLITS)
+    return _spread(scene, max(_FEWEST_SPLITS, (_EDITED_ROWS if is_quick else _SAMPLED_ROWS) // rows))
+
+
+@cached
+def _spread(scene: Scene, most: int) -> Spread:
+    held = int(scene.held.sum()) or round(len(scene.x) / 3)
     found = core.score_splits(scene.x, scene.y, held, DEGREES, most=most, progress=progress.report)
     scored = found.scored[:, 0]
     if not scored.any():
@@ -94,7 +98,7 @@ def spread(scene: Scene, is_quick: bool) -> Spread:
             say("No split can be scored. It needs at least two validation rows that differ in y.")
         )
     # MSE = (1 − R²) × the variance of the validation rows.
-    variances = scene.y[np.nonzero(found.held[scored])[1]].reshape(-1, held).var(axis=1)
+    variances = scene.y[rows_in(found.held[scored])].var(axis=1)
     errors = (1 - found.scores[scored].T) * variances
     return Spread(
         int(scored.sum()),

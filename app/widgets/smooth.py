@@ -288,7 +288,6 @@ def centres(scene: Scene) -> Floats:
     return np.array([edits.rounded_in(scene.data.x, x, scene.x_axis.span) for x in even.tolist()])
 
 
-@cached
 def weights(scene: Scene, span: float, degree: int, centre: float) -> tuple[core.LocalWindow, Frame]:
     """The window, and its tricube weights: as the sizes of its rows, and as a hill under them."""
     near, up = local_at(scene, span, degree)[0].window(centre), scene.y_axis

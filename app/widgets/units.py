@@ -127,9 +127,13 @@ def tree(scene: Scene, unit: str) -> core.StepFit:
     return core.fit_steps(*converted(scene, unit).training, _DEPTH)
 
 
-@cached
 def column_sizes(scene: Scene, unit: str, scale: str) -> Floats:
     """The base-10 logarithm of each power's largest entry."""
+    return _column_sizes(scene, unit if scale == "none" else "cm", scale)
+
+
+@cached
+def _column_sizes(scene: Scene, unit: str, scale: str) -> Floats:
     x = converted(scene, unit).x
     if scale != "none":
         x = (x - x.mean()) / (x.std() or 1)

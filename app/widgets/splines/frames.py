@@ -12,7 +12,7 @@ from polyplay.app.engine.intervals import Kind
 from polyplay.app.engine.knots import KNOTS, Knots, rounded
 from polyplay.app.engine.labels import Placer
 from polyplay.app.engine.scene import Scene
-from polyplay.app.engine.shapes import Frame
+from polyplay.app.engine.shapes import Floats, Frame
 from polyplay.app.widgets.splines import derivatives, words
 from polyplay.app.widgets.splines.model import (
     Rung,
@@ -93,7 +93,7 @@ def _inside(scene: Scene, family: core.Spline) -> Frame:
         "free": f"{curve.numbers + taken} − {taken} = {curve.numbers}",
         "count": words.count(curve),
         "order": str(curve.degree + 1),
-        "training_score": text.score(scores.on(scene.training, curve).r2),
+        "training_score": text.score(scores.r2_from(scene, curve.rss, held=False)),
     }
 
 
@@ -128,17 +128,28 @@ def _b_splines(scene: Scene, curve: core.SplineFit) -> Frame:
 
 
 @cached
+def _validation(scene: Scene, family: core.Spline) -> tuple[float, Floats, Floats]:
+    """The RSS of the validation rows within the training range, and the rows that lie beyond it."""
+    curve, (x, y) = spline(scene, family), scene.validation
+    far = (x < curve.low) | (x > curve.high)
+    return core.squared_misses(y[~far], curve(x[~far])), x[far], y[far]
+
+
+@cached
 def _outside(scene: Scene, family: core.Spline, beyond: str) -> Frame:
     curve, across, up = extended(scene, family, beyond), wide(scene).x_axis, wide(scene).y_axis
     steps = 7 if beyond == "continue" and curve.degree > 1 else 2
     ends = np.linspace([across.low, curve.high], [curve.low, across.high], steps, axis=1)
     ticks = np.array(across.ticks)
-    heights, at_ticks = np.split(curve(np.append(ends, ticks)), [ends.size])
-    heights = heights.reshape(ends.shape)
+    inside_rss, far_x, far_y = _validation(scene, family)
+    heights, at_ticks, far = np.split(
+        curve(np.concatenate([ends.ravel(), ticks, far_x])), [ends.size, ends.size + len(ticks)]
+    )
+    heights, rss = heights.reshape(ends.shape), inside_rss + core.squared_misses(far_y, far)
     return {
         # A line's far end cannot be pulled in without changing its slope.
         "beyond": shapes.lines(zip(ends, up.clip(heights) if steps > 2 else heights, strict=True)),
-        "validation_score": text.score(scores.on(scene.validation, curve).r2),
+        "validation_score": text.score(scores.r2_from(scene, rss, held=True)),
         "numbers": shapes.table(
             [
                 (across.title, list(map(scene.say.x, across.ticks))),
