@@ -13,10 +13,7 @@ from .scaling import mean_of
 class SortedFold:
     def __init__(self, x: Floats, y: Floats, held: Mask) -> None:
         training, validation = (~held).nonzero()[0], held.nonzero()[0]
-        self.x, self.y = x[training], y[training]
-        level = mean_of(self.y)
-        self._centred, self.held_x, self.held_y = self.y - level, x[validation], y[validation] - level
-        """The validation rows, with y less the training mean."""
+        self.x, self.y, self.held_x, self.held_y = x[training], y[training], x[validation], y[validation]
 
     @cached_property
     def possible_cuts(self) -> tuple[Floats, Integers]:
@@ -29,12 +26,13 @@ class SortedFold:
         counts = edges[1:] - edges[:-1]
         if not counts.all():
             return np.nan
-        levels = np.add.reduceat(self._centred, edges[:-1]) / counts
+        levels = np.add.reduceat(self.y, edges[:-1]) / counts
         residuals = self.held_y - levels.repeat(held_edges[1:] - held_edges[:-1])
         return float(residuals @ residuals) / len(residuals)
 
 
 def sorted_folds(x: Floats, y: Floats, fold_of: Integers) -> Iterator[SortedFold]:
     order = np.argsort(as_vector(x, "x"))
-    x, y, fold_of = x[order], y[order], fold_of[order]
+    # Taking off the mean keeps a large offset from costing digits.
+    x, y, fold_of = x[order], y[order] - mean_of(y), fold_of[order]
     return (SortedFold(x, y, fold_of == fold) for fold in range(fold_of.max() + 1))

@@ -68,6 +68,21 @@ def test_k_fold_equals_refitting_each_fold(kind, folds):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("blocks", [False, True])
+def test_splines_on_many_rows_share_one_pass_and_equal_refitting_each_fold(kind, blocks):
+    """Folds that are blocks of x put the knots far apart, and the validation rows beyond the ends."""
+    x, y = sample(kind, 4000)
+    fold_of = x.argsort().argsort() * 3 // len(x) if blocks else core.assign_folds(len(x), 3)
+    families = [core.Spline(df=df, natural=natural) for natural in (False, True) for df in (3, 5, 8)]
+    families.append(core.Spline(degree=1, df=4))
+    for family, errors in zip(
+        families, core.cross_validate(families, x, y, fold_of).fold_errors, strict=True
+    ):
+        wanted = np.bincount(fold_of, by_hand(family, x, y, fold_of) ** 2) / np.bincount(fold_of)
+        assert errors == pytest.approx(wanted, rel=1e-8, nan_ok=True), family
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_leave_one_out_equals_refitting_each_row(kind):
     x, y = sample(kind, 30)
     for family in FAMILIES:
