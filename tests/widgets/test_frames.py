@@ -5,15 +5,16 @@ import gzip
 import json
 import re
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
 
 from polyplay.app import widgets
+from polyplay.app.engine import packs
 from polyplay.app.engine.layout import Chart, Table, Text
-from polyplay.app.engine.packs import pack
 from polyplay.app.engine.scene import Scene
+from polyplay.app.frontend.placement import place
+from polyplay.app.site import prebuilt
 from polyplay.datasets import Column, Dataset, from_arrays, people
 
 BROKEN = re.compile(r"\b(nan|inf|None)\b|(?<![\w/])-\d|\de[+-]\d")
@@ -25,26 +26,15 @@ def opened(content):
 
 
 def broken_words(content):
-    entries = opened(content)["pool"]
-    words = [word for entry in entries for word in (entry if isinstance(entry, list) else [entry])]
+    entries = content["pool"]
+    words = {word for entry in entries if isinstance(entry, list) for word in entry} | {
+        entry for entry in entries if isinstance(entry, str)
+    }
     return [
         word
         for word in words
         if isinstance(word, str) and (BROKEN.search(word) or PRIVATE_WORDS.search(word))
     ]
-
-
-@cache
-def packs_of(name):
-    """One for each data set. Other seeds and sizes of crowd give nothing new in kind."""
-    widget = widgets.load(name)
-    return [pack(widget, pins) for pins in widget.prebuilt if pins.get("seed", "1") == "1"]
-
-
-@pytest.mark.parametrize("name", widgets.NAMES)
-def test_every_combination_of_stops_has_a_clean_frame(name):
-    for content in packs_of(name):
-        assert broken_words(content) == []
 
 
 @pytest.mark.parametrize("name", widgets.NAMES)
@@ -53,9 +43,13 @@ def test_every_dial_says_what_it_does(name):
 
 
 @pytest.mark.parametrize("name", widgets.NAMES)
-def test_the_layout_asks_only_for_fields_that_frames_have(name):
+def test_every_frame_is_clean_and_the_layout_asks_only_for_fields_that_frames_have(name):
     widget, made = widgets.load(name), set()
-    for content in map(opened, packs_of(name)):
+    # One pack for each data set. Other seeds and sizes of crowd give nothing new in kind.
+    for pins in (pins for pins in widget.prebuilt if pins.get("seed", "1") == "1"):
+        # These are the site's own packs, so they are built once for all the tests.
+        content = opened(prebuilt.packed(place(name), pins))
+        assert broken_words(content) == []
         made |= {
             key for part in content["parts"] for at in part["frames"] for key in content["pool"][at]["record"]
         }
@@ -116,8 +110,9 @@ def test_awkward_data_gets_a_frame_or_a_reason_in_every_widget(case):
         if "data" in widget.dials:
             # The lowest and the highest penalty stand for the rest.
             for fixed in [{"penalty": "0"}, {"penalty": "1000"}] if "penalty" in widget.dials else [{}]:
-                content = pack(
-                    widget, widget.pins({"data": "own"}) | fixed | FEWER.get(widget.name, {}), scene
+                pins = widget.pins({"data": "own"}) | fixed | FEWER.get(widget.name, {})
+                content = json.loads(
+                    json.dumps(packs.finish(packs.build(widget, pins, scene)), allow_nan=False)
                 )
                 assert broken_words(content) == [], widget.name
             assert {"sentence", "refusal"} & widget.frame({"data": "own"}, scene).keys()
