@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyplay import core
-from polyplay.app import text
+from polyplay.app import families, text
 from polyplay.app.engine import (
     curves,
     editing,
@@ -30,12 +30,15 @@ from polyplay.app.engine.scene import Scene, unsplit
 from polyplay.app.engine.shapes import Floats, Frame
 from polyplay.app.engine.standard import data_dial
 from polyplay.app.engine.widget import Widget
+from polyplay.app.families.entry import Comparable
 from polyplay.core.checks import Integers, Mask
 from polyplay.core.messages import say, say_count
 from polyplay.datasets import Dataset
 
 
 class Setting(NamedTuple):
+    compared: str
+    """The name of its family's `Comparable`."""
     label: str
     title: str
     """On the axis, where it names the family too."""
@@ -53,8 +56,22 @@ def _smoothing_spline(x: Floats, df: float) -> core.Family:
     return core.SmoothingSpline(penalty=core.SmoothingSpline(df=df).fit(x, np.zeros(len(x))).penalty)
 
 
+def _by_df(each: Comparable) -> Setting:
+    """For a family that has no setting of its own here."""
+    return Setting(
+        each.name,
+        each.label,
+        say("degrees of freedom"),
+        say("df"),
+        range(2, 12),
+        lambda x, v: each.at_df(x, np.zeros(len(x)), int(v)),
+        lambda value: say("It has {value} effective degrees of freedom.", value=value),
+    )
+
+
 _SETTINGS = {
     "degree": Setting(
+        "polynomial",
         say("Degree"),
         say("degree of the polynomial"),
         say("degree"),
@@ -63,6 +80,7 @@ _SETTINGS = {
         lambda value: say("Its degree is {value}.", value=value),
     ),
     "penalty": Setting(
+        "ridge",
         say("Ridge penalty"),
         say("ridge penalty λ at degree 10, falling"),
         say("penalty"),
@@ -71,6 +89,7 @@ _SETTINGS = {
         lambda value: say("Its penalty is {value}.", value=value),
     ),
     "knots": Setting(
+        "spline",
         say("Spline knots"),
         say("knots of the natural spline"),
         say("knots"),
@@ -79,6 +98,7 @@ _SETTINGS = {
         lambda value: say("Its number of knots is {value}.", value=value),
     ),
     "depth": Setting(
+        "tree",
         say("Tree depth"),
         say("depth of the tree"),
         say("depth"),
@@ -87,6 +107,7 @@ _SETTINGS = {
         lambda value: say("Its depth is {value}.", value=value),
     ),
     "bins": Setting(
+        "bins",
         say("Number of bins"),
         say("bins with equal counts"),
         say("bins"),
@@ -95,6 +116,7 @@ _SETTINGS = {
         lambda value: say("Its number of bins is {value}.", value=value),
     ),
     "df": Setting(
+        "smoothing_spline",
         say("Smoothing df"),
         say("effective df of the smoothing spline"),
         say("df"),
@@ -103,6 +125,7 @@ _SETTINGS = {
         lambda value: say("It has {value} effective degrees of freedom.", value=value),
     ),
     "span": Setting(
+        "local_regression",
         say("Local span"),
         say("span of local regression, falling"),
         say("span"),
@@ -110,6 +133,11 @@ _SETTINGS = {
         lambda x, v: core.LocalRegression(v),
         lambda value: say("Its span is {value}.", value=value),
     ),
+}
+_SETTINGS |= {
+    each.name: _by_df(each)
+    for each in families.comparable()
+    if all(each.name != setting.compared for setting in _SETTINGS.values())
 }
 # Each k divides this, so the button goes round and round.
 _STEPS = 10

@@ -5,6 +5,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -98,6 +99,16 @@ def test_it_reaches_cross_validation_and_the_bootstrap(waves):
     rows = core.resample(len(X), 0)
     wanted = LinearRegression().fit(columns(X[rows], 2), Y[rows]).predict(columns([150], 2))
     assert core.bootstrap(waves(2), X, Y, [150], 1).curves[0] == pytest.approx(wanted)
+
+
+def test_it_reaches_the_widget_of_folds(waves):
+    widget = runpy.run_path(find_spec("polyplay.app.widgets.folds").origin)["WIDGET"]
+    assert list(widget.dials["choose"].stops)[-2:] == ["span", "waves"]
+    table = widget.frame({"choose": "waves", "k": "loo"})["error_table"]
+    options = {"cv": LeaveOneOut(), "scoring": "neg_mean_squared_error"}
+    scores = cross_val_score(LinearRegression(), columns(DATA.x.values, 2), DATA.y.values, **options)
+    assert table["columns"][0][1] == "3"
+    assert float(table["columns"][1][1]) == pytest.approx(-scores.mean(), rel=1e-3)
 
 
 def test_it_reaches_the_command_line_and_its_equation(waves, capsys):
