@@ -17,7 +17,8 @@ LAYOUT_SHIFT = """() => {
 
 # Turns the first dial as soon as there is one, and notes when its curve and its score have both answered.
 EARLY_TURN = """{
-  const shown = () => [".still [data-mark=curve]", ".readouts dd"].map((each) => document.querySelector(each)?.innerHTML);
+  const parts = [".still [data-mark=curve]", ".readouts dd"];
+  const shown = () => parts.map((part) => document.querySelector(part)?.innerHTML);
   let before;
   const observer = new MutationObserver(() => {
     const dial = document.querySelector("input[type=range]");
