@@ -2,11 +2,14 @@ import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from serving import ROOT, polyplay_server
 
 # Built pages are shared between runs, which their fingerprint makes safe, and stay out of the user's cache.
 os.environ.setdefault("POLYPLAY_CACHE", str(ROOT / ".pytest_cache" / "polyplay"))
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+IN_PARALLEL = "PYTEST_XDIST_WORKER" in os.environ
 
 
 @pytest.hookimpl(wrapper=True)
@@ -24,7 +27,10 @@ def reference():
 
 
 @pytest.fixture(scope="session")
-def server():
+def server(request):
+    if IN_PARALLEL:
+        # Or each worker's server would work out every pack, at the same time.
+        request.getfixturevalue("site")
     with polyplay_server() as running:
         yield running
 
@@ -34,6 +40,10 @@ def site(tmp_path_factory):
     """The exported lesson, in a folder that a host will serve under a sub-path."""
     from polyplay.app.cli import main
 
-    folder = tmp_path_factory.mktemp("host") / "course" / "lesson"
-    assert main(["export", "site", "-o", str(folder)]) == 0
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if IN_PARALLEL else own
+    folder = shared / "host" / "course" / "lesson"
+    with FileLock(shared / "site.lock"):
+        if not folder.exists():
+            assert main(["export", "site", "-o", str(folder)]) == 0
     return folder

@@ -3,6 +3,7 @@
 import functools
 import http.server
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -16,6 +17,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
+# Each window would start two more processes for these, which cost a third as much as our page.
+UNUSED_FEATURES = "SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup"
 
 
 def free_port():
@@ -98,8 +101,15 @@ def static_host(folder):
         host.shutdown()
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, *flags):
     """The Chromium on PATH, else Playwright's own, else None."""
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     path = next(found, playwright.chromium.executable_path)
-    return playwright.chromium.launch(executable_path=path) if Path(path).exists() else None
+    if not Path(path).exists():
+        return None
+    # A second list would replace Playwright's own, which keeps the browser from calling its makers.
+    probe = playwright.chromium.launch(executable_path=path)
+    line = probe.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    probe.close()
+    disabled = re.findall(r"--disable-features=\S+", line)[-1]
+    return playwright.chromium.launch(executable_path=path, args=[f"{disabled},{UNUSED_FEATURES}", *flags])

@@ -40,6 +40,13 @@ def outside_the_checkout(monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
 
 
+@pytest.fixture
+def building():
+    """An environment whose cache has Pyodide's libraries, which installing this checkout compiled."""
+    is_ours = os.environ["POLYPLAY_CACHE"].startswith(str(ROOT / ".pytest_cache"))
+    return os.environ | {"POLYPLAY_CACHE": ""} if is_ours else dict(os.environ)
+
+
 def assert_complete(shipped, tracked):
     wanted = {name for name in tracked if name.startswith(PACKAGES) and not name.startswith(BUILD_ONLY)}
     dist = ROOT / "app/frontend/dist"
@@ -48,21 +55,21 @@ def assert_complete(shipped, tracked):
     assert shipped == wanted
 
 
-def test_a_wheel_built_from_the_sdist_holds_everything(source, tracked, tmp_path):
-    subprocess.run([UV, "build", "-q", "-o", tmp_path], cwd=source, check=True)
+def test_a_wheel_built_from_the_sdist_holds_everything(source, tracked, tmp_path, building):
+    subprocess.run([UV, "build", "-q", "-o", tmp_path], cwd=source, env=building, check=True)
     (wheel,) = tmp_path.glob("*-py3-none-any.whl")
     names = zipfile.ZipFile(wheel).namelist()
     assert_complete({name.removeprefix("polyplay/") for name in names if ".dist-info" not in name}, tracked)
 
 
-def test_an_install_from_a_git_url_serves_the_site_and_the_panel_app(source, tracked, tmp_path):
+def test_an_install_from_a_git_url_serves_the_site_and_the_panel_app(source, tracked, tmp_path, building):
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org"]
     for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy"]):
         subprocess.run([*git, *words], cwd=source, check=True)
     home = tmp_path / "environment"
     subprocess.run([UV, "venv", "-q", "--python", sys.executable, home], check=True)
     install = [UV, "pip", "install", "-q", "--constraint", ROOT / "constraints.txt", f"git+{source.as_uri()}"]
-    subprocess.run(install, env=os.environ | {"VIRTUAL_ENV": str(home)}, check=True)
+    subprocess.run(install, env=building | {"VIRTUAL_ENV": str(home)}, check=True)
     shutil.rmtree(source)
     (package,) = home.glob("lib/*/site-packages/polyplay")
     files = {path.relative_to(package).as_posix() for path in package.rglob("*") if path.is_file()}

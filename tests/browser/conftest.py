@@ -9,7 +9,8 @@ from serving import ROOT, launch_chromium
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        chromium = launch_chromium(playwright)
+        # No test keeps the engine long enough to repay optimising its WebAssembly.
+        chromium = launch_chromium(playwright, "--js-flags=--liftoff-only")
         if chromium is None:
             pytest.skip("No Chromium. Install it, or run: .venv/bin/playwright install chromium")
         yield chromium

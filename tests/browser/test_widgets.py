@@ -1,7 +1,8 @@
 """Each widget in a page. tests/widgets holds their figures to outside fits; here they must reach the screen."""
 
 import pytest
-from driving import drawn, plotted, readout, slide, spot
+from driving import drawn, plotted, press, readout, slide, spot
+from lesson_hosting import lazy_host
 from playwright.sync_api import expect
 
 from polyplay.app import lessons, widgets
@@ -57,25 +58,25 @@ def test_a_single_file_is_within_its_limit(name):
     assert len(single_file(place(name)).encode()) <= 3_300_000
 
 
-def test_a_pointer_drags_a_point_in_every_widget_that_has_them(server, visit):
-    waiting = {name for name in widgets.NAMES if "point" in widgets.load(name).gestures}
-    assert {name for name in widgets.NAMES if widgets.load(name).fits} - waiting <= {"guess"}
-    page = visit(server.url + "/glossary", height=1000)
-    for chapter in lessons.load().listed:
-        placed = {each.widget.name: each.id for each in chapter.placements if each.widget.name in waiting}
-        if placed:
-            page.goto(f"{server.url}/{chapter.slug}")
-        for name, id in placed.items():
-            widget = page.locator(f"#{id}")
+def test_a_pointer_drags_a_point_in_every_widget_that_has_them(tmp_path, visit):
+    draggable = {name for name in widgets.NAMES if "point" in widgets.load(name).gestures}
+    assert {name for name in widgets.NAMES if widgets.load(name).fits} - draggable <= {"guess"}
+    # On one page, they share one start of the engine.
+    calls = [f'{{{{ widget("{name}") }}}}' for name in sorted(draggable)]
+    (tmp_path / "all.md").write_text("\n\n".join(["# All", *calls]))
+    with lazy_host(lessons.site_files(lessons.load(tmp_path))) as url:
+        page = visit(url, height=1000)
+        for name in sorted(draggable):
+            widget = page.locator(f"#{name}")
             widget.locator(".plot:has(.grip)").first.scroll_into_view_if_needed()
-            left, top, down = drawn(page).wait_for_function(A_POINT, arg=id).json_value()
+            left, top, down = page.wait_for_function(A_POINT, arg=name).json_value()
             page.mouse.move(left, top)
             page.mouse.down()
             page.mouse.move(left, top + down, steps=3)
             page.mouse.up()
             expect(widget.locator(".edited"), name).to_have_text("1 point edited")
-            waiting.remove(name)
-    assert not waiting
+            # Or the engine would go on to work out every stop for the edited rows.
+            press(widget, "Reset")
 
 
 def test_the_line_is_moved_by_hand_with_no_engine(server, visit):
