@@ -15,6 +15,7 @@ from polyplay.datasets.dataset import HELD_BACK, Column, Dataset
 from polyplay.datasets.dates import WrittenDates
 from polyplay.datasets.limits import MAX_MAGNITUDE, MAX_ROWS
 from polyplay.datasets.names import listed, quoted
+from polyplay.datasets.patterns import Patterned, as_lines
 
 
 def from_arrays(x: Any, y: Any, table: Any = None, holdout: float | None = 0.3) -> Dataset:
@@ -116,7 +117,7 @@ def _moments(cells: list[Any], filled: list[Any]) -> NDArray[Any] | None:
         return np.array(cells, dtype="m8[us]")
     if all(isinstance(cell, str) for cell in filled):
         # As read_csv leaves dates. Those whose day and month could be either way round stay text.
-        written = WrittenDates([cell or "" for cell in cells])
+        written = WrittenDates(Patterned(as_lines(cell or "" for cell in cells)))
         moments = written.moments("dmy")
         if not written.has("third") and (~np.isnat(moments)).sum() == len(filled):
             return moments

@@ -1,8 +1,6 @@
 """Dates and times as people and programs write them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
@@ -10,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from polyplay.datasets.patterns import patterns_of, plain_text
+from polyplay.datasets.patterns import Patterned
 
 Order = Literal["dmy", "mdy", "ymd"]
 
@@ -81,7 +79,7 @@ def date_form(pattern: str) -> re.Match[str] | None:
 class _Group:
     """The cells that share one pattern."""
 
-    rows: NDArray[np.int64]
+    rows: NDArray[np.intp]
     words: dict[str, str]
     """Each part as it stands in the pattern."""
     parts: dict[str, NDArray[np.int64]]
@@ -90,14 +88,13 @@ class _Group:
 class WrittenDates:
     """A column of text, split into years, months and so on, before the order of 01/02/2024 is known."""
 
-    def __init__(self, cells: Sequence[str]) -> None:
-        text = plain_text(cells)
-        lines, rows = text.split("\n"), defaultdict(list)
-        for row, pattern in enumerate(patterns_of(text)):
-            rows[pattern].append(row)
-        self._length = len(cells)
+    def __init__(self, text: Patterned, rows: NDArray[np.bool_] | bool = True) -> None:
+        """Only the `rows` that are marked are read."""
+        self._length = len(text.codes)
         self._groups = [
-            _split(form, members, lines) for pattern, members in rows.items() if (form := date_form(pattern))
+            _split(form, members, text)
+            for code, pattern in enumerate(text.patterns)
+            if (form := date_form(pattern)) and len(members := np.flatnonzero(rows & (text.codes == code)))
         ]
         self.has_dates = self.has("year") or self.has("third")
         """False for times of day and durations."""
@@ -120,20 +117,19 @@ class WrittenDates:
         return moments
 
 
-def _split(form: re.Match[str], rows: list[int], lines: list[str]) -> _Group:
-    codes = np.frombuffer("".join([lines[row] for row in rows]).encode("utf-32-le"), dtype="<u4")
-    digits = codes.reshape(len(rows), -1).astype(np.int64) - ord("0")
+def _split(form: re.Match[str], rows: NDArray[np.intp], text: Patterned) -> _Group:
+    digits = text.characters(rows, *form.span()) - ord("0")
     words = {part: word for part, word in form.groupdict().items() if word}
-    parts = {
-        part: digits[:, slice(*form.span(part))] @ 10 ** np.arange(len(word), dtype=np.int64)[::-1]
-        for part, word in words.items()
-        if part not in _NOT_DIGITS
-    }
-    return _Group(np.array(rows, dtype=np.int64), words, parts)
+    parts = {part: np.zeros(len(rows), np.int64) for part in words if part not in _NOT_DIGITS}
+    for part, number in parts.items():
+        for place in range(*form.span(part)):
+            number *= 10
+            number += digits[:, place]
+    return _Group(rows, words, parts)
 
 
 def _date(group: _Group, order: Order) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-    parts, ones = dict(group.parts), np.ones_like(group.rows)
+    parts, ones = dict(group.parts), np.ones(len(group.rows), np.int64)
     if "third" in parts:
         parts.update(zip(_FIELDS[order], (parts["first"], parts["second"], parts["third"]), strict=True))
     year, day = parts["year"], parts.get("day", ones)
@@ -154,7 +150,7 @@ def _date(group: _Group, order: Order) -> tuple[NDArray[Any], NDArray[np.bool_]]
 
 def _time_of_day(group: _Group) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     def part(name: str) -> NDArray[np.int64]:
-        return group.parts.get(name, np.zeros_like(group.rows))
+        return group.parts[name] if name in group.parts else np.zeros(len(group.rows), np.int64)
 
     hour, valid = part("hour"), (part("minute") < 60) & (part("seconds") <= 60)
     if "half" in group.words:

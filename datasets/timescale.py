@@ -11,6 +11,7 @@ from polyplay.core.messages import language, say
 from polyplay.core.refusal import Refusal
 from polyplay.datasets.dates import WrittenDates
 from polyplay.datasets.names import quoted
+from polyplay.datasets.patterns import Patterned, as_lines
 
 _SECOND = 10**6
 _MINUTE = 60 * _SECOND
@@ -131,7 +132,7 @@ def _microseconds(text: str, has_dates: bool) -> int | None:
     """None unless the text is one moment of that kind, whichever way round its day and month are."""
     text = text.strip()
     sign = -1 if text.startswith("-") and not has_dates else 1
-    written = WrittenDates([f"{text}-01" if text.isdigit() else text.removeprefix("-")])
+    written = WrittenDates(Patterned(as_lines([f"{text}-01" if text.isdigit() else text.removeprefix("-")])))
     readings = np.concatenate([written.moments("dmy"), written.moments("mdy")])
     moments = set(readings[~np.isnat(readings)].astype(np.int64).tolist())
     return sign * moments.pop() if len(moments) == 1 and written.has_dates == has_dates else None

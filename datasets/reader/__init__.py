@@ -1,8 +1,8 @@
 """Reading a user's file or pasted cells: the right numbers, or a question that an option settles.
 
-Bytes become a `Grid` of text (`decoding`, `delimited`, `workbook`). The shape of its first rows gives the
-`Layout` (`layout`, `header`), and that picks out the `Body` of data (`body`). A `Table` turns the chosen
-columns into numbers (`numbers`, `moments`), less any totals (`totals`) and codes for a gap (`codes`).
+Bytes become a `Grid` of text (`decoding`, `delimited`, `workbook`, `rows`). The shape of its first rows
+gives the `Layout` (`layout`, `header`), and that picks out the `Body` of data (`body`). A `Table` turns the
+chosen columns into numbers (`numbers`, `moments`), less any totals (`totals`) and codes for a gap (`codes`).
 """
 
 from typing import Any

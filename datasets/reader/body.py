@@ -1,20 +1,24 @@
 """The rows of data below a table's names, apart from the comments and remarks among them."""
 
 from collections.abc import Sequence
-from operator import itemgetter
+from string import digits
+
+import numpy as np
+from numpy.typing import NDArray
 
 from polyplay.core.messages import say, say_count
 from polyplay.core.refusal import Refusal
 from polyplay.datasets.reader.cells import Kind, is_value, kind_of
-from polyplay.datasets.reader.grid import COMMENT_MARKS, Grid, Row, check_size, is_blank
+from polyplay.datasets.reader.grid import COMMENT_MARKS, Grid, check_size, is_blank
 from polyplay.datasets.reader.header import aligned
 from polyplay.datasets.reader.layout import Layout
 from polyplay.datasets.reader.numbers import WrittenNumbers
 from polyplay.datasets.reader.options import Question
+from polyplay.datasets.reader.rows import Row, Rows
 
 
 class Body:
-    rows: list[Row]
+    rows: Rows
     """Each has a cell for every column."""
     beyond: int
     """How many rows belong to a further table below this one."""
@@ -23,8 +27,7 @@ class Body:
     def __init__(self, grid: Grid, layout: Layout) -> None:
         self.grid, self.layout, self.shape = grid, layout, layout.shape
         self.width = len(layout.header.names)
-        self.rows, self.beyond, self.notes = [], 0, []
-        self._sources: list[int] = []
+        self.beyond, self.notes = 0, []
         self._columns: dict[int, WrittenNumbers] = {}
         self._collect()
         if not self.rows:
@@ -32,58 +35,56 @@ class Body:
         check_size(len(self.rows), self.width - (not layout.header.names[-1]))
 
     def place(self, row: int) -> str:
-        return self.grid.place(self._sources[row])
+        return self.grid.place(int(self._sources[row]))
 
     def line_number(self, row: int) -> int:
-        return self.grid.numbers[self._sources[row]]
+        return self.grid.numbers[int(self._sources[row])]
 
-    def cells(self, column: int) -> list[str]:
-        return list(map(itemgetter(column), self.rows))
+    def first_cells(self, column: int, count: int) -> list[str]:
+        return [cell.strip() for cell in self.rows.take(slice(count)).column(column)[0].split("\n")[:-1]]
 
     def numbers(self, column: int) -> WrittenNumbers:
         if column not in self._columns:
-            self._columns[column] = WrittenNumbers(self.cells(column))
+            self._columns[column] = WrittenNumbers(*self.rows.column(column))
         return self._columns[column]
 
     def _collect(self) -> None:
         grid, shape, width = self.grid, self.shape, self.width
         check_size(0, min(width, shape.width) - 1)
-        if (len(grid.rows) - self.layout.start) * width > 10**7:
-            check_size(sum(map(any, grid.rows[self.layout.start :])), width - 1)
-        sample = [grid.rows[row] for row in shape.sample if len(grid.rows[row]) == shape.width]
-        key = max(shape.kinds, key=lambda column: sum(row[column][-1:].isdigit() for row in sample))
-        first = min(shape.kinds)
-        last = next((row for row in reversed(range(len(grid.rows))) if shape.tally(grid.rows[row])[0]), 0)
-        usual = shape.width if shape.width == width or grid.separator != " " else -1
-        padding = [""] * (width - shape.width)
+        empty = grid.rows.are_empty()
+        self._kept = kept = ~empty
+        kept[: self.layout.start] = False
+        if len(grid.rows) * width > 10**7:
+            check_size(int(kept.sum()), width - 1)
+        filled = reversed(np.flatnonzero(~empty))
+        last = next((int(row) for row in filled if shape.tally(grid.rows[row])[0]), 0)
         skipped: list[int] = []
-        apart = False
-        for index in range(self.layout.start, len(grid.rows)):
-            row = grid.rows[index]
-            # Nearly every row passes this quick test, and needs no closer look.
-            if (
-                len(row) == usual
-                and row[key][-1:].isdigit()
-                and (len(row) <= width or not any(row[width:]))
-                and not row[0].startswith(COMMENT_MARKS)
-                and (index < last - 10 or row[first][:1].isdigit())
-                and not (apart and row == self._names())
-            ):
-                cells = row + padding if padding else row
-            elif is_blank(row):
-                apart = bool(self.rows)
-                continue
+        recut: dict[int, Row] = {}
+        begun = apart = False
+        looked = -1
+        for index in np.flatnonzero(kept & ~self._plainly_data(last)).tolist():
+            if kept[looked + 1 : index].any():
+                begun, apart = True, False
+            # Whether a blank line stands between this row and the data above it.
+            apart = begun and (apart or bool(empty[index - 1]))
+            row, looked = grid.rows[index], index
+            if is_blank(row):
+                kept[index], apart = False, begun
             elif apart and index < last and self._starts_table(index):
                 self._end_at(index)
+                kept[index:] = False
                 break
             elif self._is_remark(index, index > last, apart):
+                kept[index] = False
                 skipped.append(index)
-                continue
             else:
-                cells = self._fitted_to_width(index)
-            self.rows.append(cells)
-            self._sources.append(index)
-            apart = False
+                begun, apart = True, False
+                if grid.separator == " " and len(row) != width:
+                    recut[index] = self._recut(index)
+                elif not is_blank(row[width:]):
+                    raise self._uneven(index)
+        self._sources = np.flatnonzero(kept)
+        self.rows = grid.rows.replaced(recut).take(self._sources, width)
         if len(skipped) == 1:
             self.notes.insert(
                 0, say("{place} is a comment or a remark, and was skipped.", place=grid.place(skipped[0]))
@@ -96,6 +97,22 @@ class Body:
                 place=grid.place(skipped[0]),
             )
             self.notes.insert(0, note)
+
+    def _plainly_data(self, last: int) -> NDArray[np.bool_]:
+        """Nearly every row passes this quick test, and needs no closer look. `last` has the last number."""
+        rows, shape, width = self.grid.rows, self.shape, self.width
+        sample = [row for row in map(rows.__getitem__, shape.sample) if len(row) == shape.width]
+        key = max(shape.kinds, key=lambda column: sum(row[column][-1:].isdigit() for row in sample))
+        plain = (rows.widths == shape.width) & (shape.width == width or self.grid.separator != " ")
+        plain &= rows.ends_with(key, digits) & ~rows.starts_with(0, "".join(COMMENT_MARKS))
+        for column in range(width, shape.width):
+            plain &= rows.is_empty(column)
+        closing = slice(max(last - 10, 0), None)
+        plain[closing] &= rows.take(closing).starts_with(min(shape.kinds), digits)
+        # Where the names are numbers, only a blank line tells a repeat of them from a row of data.
+        if names := self._names():
+            plain[[row for row in rows.places(names).tolist() if is_blank(rows[row - 1])]] = False
+        return plain
 
     def _names(self) -> Row | None:
         return None if self.layout.header.row is None else self.grid.rows[self.layout.header.row]
@@ -111,7 +128,7 @@ class Body:
         return len(words) > 1 and self.shape.tally(row)[1] > 1 and any(map(is_value, below))
 
     def _end_at(self, index: int) -> None:
-        self.beyond = sum(not is_blank(row) for row in self.grid.rows[index + 1 :])
+        self.beyond = sum(not is_blank(row) for row in self.grid.rows.take(slice(index + 1, None)))
         self.notes.append(
             say(
                 "{place} starts another table, which was skipped. To read that one, give {number} as "
@@ -139,16 +156,9 @@ class Body:
         prose = words[0] == filled[0] and not filled[0][0].isdigit() and bool(other)
         return prose and ((closing and not fitting) or (0 in self.shape.kinds and ": " in row[0]))
 
-    def _fitted_to_width(self, index: int) -> Row:
-        row, width = self.grid.rows[index], self.width
-        if self.grid.separator != " ":
-            if not is_blank(row[width:]):
-                raise self._uneven(index)
-            return row[:width] + [""] * (width - len(row))
-        if len(row) == width:
-            return row
+    def _recut(self, index: int) -> Row:
         for cells in self._spaced_readings(index):
-            if cells and len(cells) == width and not self.shape.tally(cells)[1]:
+            if cells and len(cells) == self.width and not self.shape.tally(cells)[1]:
                 return cells
         raise self._uneven(index)
 
@@ -159,7 +169,7 @@ class Body:
         if extra < 0:
             model = next((row for row in self.shape.sample if len(self.grid.rows[row]) == width), None)
             if model is not None and model < self.layout.start:
-                model = self._sources[0] if self._sources else None
+                model = first if (first := int(self._kept.argmax())) < index else None
             return [aligned(self.grid, index, model)]
         texts = [column for column in range(width) if column not in kinds]
         joined = [

@@ -70,6 +70,8 @@ class Form:
     """Whether a footnote mark follows it."""
     doubtful_mark: str = ""
     """The mark of 1.234 or 1,234, each of which is two different numbers."""
+    stored: bool = False
+    """Whether a workbook holds it as a number, which is the same under either mark."""
 
 
 _FORMS = {kind: Form(kind) for kind in Kind}
@@ -87,7 +89,7 @@ def form_of(pattern: str) -> Form:
 
 @lru_cache(maxsize=8192)
 def pattern_of(cell: str) -> str:
-    return patterns_of(plain_text([cell]))[0]
+    return patterns_of(plain_text(cell.replace("\n", " ")))
 
 
 def kind_of(cell: str) -> Kind:

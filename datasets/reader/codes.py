@@ -14,6 +14,8 @@ _FILL_VALUE = 1e15
 
 def suspected_codes(values: NDArray[np.float64]) -> list[float]:
     """The values at either end that are far from all the rest, and are all nines or repeated."""
+    if not _has_far_end(values):
+        return []
     distinct, counts = np.unique(values, return_counts=True)
     ends = product(range(_MOST_AT_AN_END + 1), repeat=2)
     for low, high in sorted(ends, key=sum, reverse=True):
@@ -22,6 +24,16 @@ def suspected_codes(values: NDArray[np.float64]) -> list[float]:
         if len(rest) > 1 and all(_is_code(float(distinct[i]), int(counts[i]), rest) for i in suspects):
             return [float(distinct[index]) for index in suspects]
     return []
+
+
+def _has_far_end(values: NDArray[np.float64]) -> bool:
+    """The least that `_is_code` asks of any suspect. It needs no sorting, which is slow in the browser."""
+    least, most = low, high = values.min(), values.max()
+    for _ in range(_MOST_AT_AN_END):
+        if not len(values := values[(values > low) & (values < high)]):
+            return True
+        low, high = values.min(), values.max()
+    return bool(least < 0 <= low or max(low - least, most - high) > (high - low) / 2)
 
 
 def _is_code(value: float, count: int, rest: NDArray[np.float64]) -> bool:

@@ -13,8 +13,10 @@ from polyplay.core.messages import say, say_count, say_unfilled
 from polyplay.core.refusal import Refusal
 from polyplay.datasets.assembly import text_column, time_column
 from polyplay.datasets.dataset import Column
+from polyplay.datasets.dates import WrittenDates
 from polyplay.datasets.limits import MAX_MAGNITUDE
 from polyplay.datasets.names import quoted, tidy
+from polyplay.datasets.patterns import Patterned, as_lines
 from polyplay.datasets.reader.body import Body
 from polyplay.datasets.reader.cells import TRUTHS, Kind, Mark
 from polyplay.datasets.reader.codes import suspected_codes
@@ -54,16 +56,16 @@ class ColumnReader:
                         **self._found(int(self._filled.argmax())),
                     )
                 )
-            return self._moments(self._texts(self._filled))
+            return self._moments(self._numbers.text)
         if role != "y" and self._is_text():
             return self._groups()
-        compact = self._numbers.cells[int(self._filled.argmax())].strip()[:6].isdigit()
+        compact = self._numbers.cell(int(self._filled.argmax())).strip()[:6].isdigit()
         compact &= role != "y" and self._options.dates != "none"
         if compact and (dates := compact_dates(self._texts(self._filled))):
             self.notes.append(
                 say("The numbers in {column} were read as dates, year first.", column=quoted(self._name))
             )
-            return self._moments(dates)
+            return self._moments(Patterned(as_lines(dates)))
         return self._plain_numbers(chosen)
 
     def check_codes(self, column: Column, fitted: NDArray[np.bool_]) -> None:
@@ -71,7 +73,7 @@ class ColumnReader:
             return
         if codes := suspected_codes(column.values[fitted]):
             rows = [int((fitted & (column.values == code)).argmax()) for code in codes]
-            cells = [self._numbers.cells[row].strip() for row in rows]
+            cells = [self._numbers.cell(row).strip() for row in rows]
             raise Question(
                 say(
                     "{place} has {cell} in {column}, which is far from the rest and may stand for a "
@@ -85,14 +87,14 @@ class ColumnReader:
 
     def _found(self, row: int) -> dict[str, str]:
         """What a sentence about one cell is filled with."""
-        cell, column = quoted(self._numbers.cells[row]), quoted(self._name)
+        cell, column = quoted(self._numbers.cell(row)), quoted(self._name)
         return {"place": self._body.place(row), "cell": cell, "column": column}
 
     def _texts(self, rows: NDArray[np.bool_]) -> list[str]:
-        return [
-            cell.strip() if kept else ""
-            for cell, kept in zip(self._numbers.cells, rows.tolist(), strict=True)
-        ]
+        texts = list(map(str.strip, self._numbers.cells))
+        for row in np.flatnonzero(~rows).tolist():
+            texts[row] = ""
+        return texts
 
     def _is_text(self) -> bool:
         """Numbers with some slips among them are not text, however often one slip is repeated."""
@@ -129,9 +131,11 @@ class ColumnReader:
         )
         return text_column(self._name, [tidied[cell] for cell in cells])
 
-    def _moments(self, cells: list[str]) -> Column:
+    def _moments(self, text: Patterned) -> Column:
         order = None if self._options.dates == "none" else self._options.dates
-        moments, notes = read_moments(cells, order, quoted(self._name), self._found)
+        moments, notes = read_moments(
+            WrittenDates(text, self._filled), order, quoted(self._name), self._found
+        )
         self._refuse_any(
             self._filled & np.isnat(moments),
             say_unfilled("{place} has {cell} in {column}, which is not a date or time like the others."),
@@ -142,7 +146,7 @@ class ColumnReader:
     def _plain_numbers(self, chosen: Sequence[int]) -> Column:
         numbers, name = self._numbers, quoted(self._name)
         words = self._filled & numbers.where(lambda form: not form.marks)
-        if words.any() and "inf" in numbers.cells[row := int(words.argmax())].lower()[:5]:
+        if words.any() and "inf" in numbers.cell(int(words.argmax())).lower()[:5]:
             self._refuse_any(
                 words, say_unfilled("{place} has {cell} in {column}, which is not a finite number.")
             )
@@ -164,7 +168,7 @@ class ColumnReader:
                     **found,
                 )
             )
-        codes = WrittenNumbers(self._codes)
+        codes = WrittenNumbers.of(self._codes)
         values[np.isin(values, np.where(np.isnan(codes.values(mark)), codes.guess(), codes.values(mark)))] = (
             np.nan
         )

@@ -26,7 +26,7 @@ def decimal_mark(body: Body, column: int, chosen: Iterable[int]) -> Mark | None:
     bare = numbers.where(lambda form: form.marks and not form.doubtful_mark).any()
     usual: Mark | None = "." if separator == "," or not (separator == ";" or bare or commas.any()) else None
     others = (
-        WrittenNumbers([row[other] for row in body.rows[:_FIRST_ROWS]])
+        WrittenNumbers(*body.rows.take(slice(_FIRST_ROWS)).column(other))
         for other in body.shape.kinds
         if other < body.width
     )

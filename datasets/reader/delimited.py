@@ -5,13 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from operator import add
+
+import numpy as np
 
 from polyplay.core.messages import say, say_count
 from polyplay.core.refusal import Refusal
 from polyplay.datasets.limits import MAX_ROWS
 from polyplay.datasets.reader.cells import Kind, is_value, kind_of
-from polyplay.datasets.reader.grid import COMMENT_MARKS, SEARCHED_ROWS, Grid, Row, check_size, is_blank
+from polyplay.datasets.reader.grid import COMMENT_MARKS, SEARCHED_ROWS, Grid, check_size, is_blank
+from polyplay.datasets.reader.rows import Row, Rows, packable
 
 DELIMITERS = ("\t", ";", ",", "|")
 # Beside any run of spaces: the same but for the one inside a timestamp, and runs of two or more.
@@ -31,6 +35,7 @@ _MOST_LINES = 4 * MAX_ROWS
 
 def read_delimited(text: str, notes: Sequence[str] = (), spaces: bool = True) -> Grid:
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n").lstrip("\ufeff")
+    text = packable(text)
     lines = text.rstrip("\n\x1a\0").split("\n", _MOST_LINES)
     if len(lines) > _MOST_LINES and lines.pop().strip(" \t\n,;"):
         check_size(_MOST_LINES, 1)
@@ -39,19 +44,23 @@ def read_delimited(text: str, notes: Sequence[str] = (), spaces: bool = True) ->
     if not any(_merit(sample, separator)):
         separator = ","
     try:
-        rows, numbers = _split(lines, separator)
+        plain = _is_plain(text, lines, separator)
+        rows = Rows.cut([*lines, _END], separator) if plain else Rows.of(_split(lines, separator))
     except csv.Error:
         raise Refusal(
             say('A cell opens a quotation mark (") that never closes, or is far too long. Correct that cell.')
         ) from None
-    if rows.pop() != [_END]:
+    numbers: Sequence[int] = range(1, len(rows) + 1)
+    if len(rows) <= len(lines):
+        numbers = (np.arange(1, len(rows) + 1) + rows.line_breaks()).tolist()
+    if rows[-1] != [_END]:
         raise Refusal(
             say(
                 'Line {number:,} opens a quotation mark (") that never closes. Correct that cell.',
                 number=numbers[-1],
             )
         )
-    numbers.pop()
+    rows = rows.take(slice(-1))
     # Two stray quotation marks look just like one cell of several lines, and swallow the rows between.
     if joined := len(lines) - len(rows):
         note = say_count(
@@ -60,35 +69,40 @@ def read_delimited(text: str, notes: Sequence[str] = (), spaces: bool = True) ->
             joined,
         )
         notes = [*notes, note]
-    return Grid(rows, numbers, separator if separator in DELIMITERS else " ", lines, notes)
+    return Grid(rows, numbers[:-1], separator if separator in DELIMITERS else " ", lines, notes)
 
 
-def _split(lines: Iterable[str], separator: str) -> tuple[list[Row], list[int]]:
-    """The rows, and the line on which each starts. The last is `_END`, unless a quotation swallowed it."""
+def _is_plain(text: str, lines: Sequence[str], separator: str) -> bool:
+    """Whether `csv` would only cut at every separator, with no quotation, padding or long cell to mind."""
+    padded = " " in text and (text[0] == " " or "\n " in text or separator + " " in text)
+    quoted = '"' in text
+    return (
+        separator in DELIMITERS and not (padded or quoted) and max(map(len, lines)) < csv.field_size_limit()
+    )
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    """The last row is `_END`, unless a quotation swallowed it."""
     if separator not in DELIMITERS:
-        lines = (_CLOSING_COMMENT.sub("", line) if "#" in line[1:] else line for line in lines)
+        lines = (
+            _CLOSING_COMMENT.sub("", line) if "#" in line and "#" in line[1:] else line for line in lines
+        )
     if separator == _WIDE:
         lines = (_WIDE_SPACE.sub("\t", line.strip()) for line in lines)
     elif separator not in DELIMITERS:
         lines = (line.replace("\t", " ").strip() for line in lines)
     if separator == _STAMPED:
         lines = (_TIMESTAMP.sub(r'"\g<0>"', line) for line in lines)
-
-    def feed() -> Iterator[str]:
-        opening = True
-        for line in chain(lines, [_END]):
-            # A lone quotation mark in the opening comments opens nothing.
-            if opening and (opening := not line or line.startswith(COMMENT_MARKS)) and line.count('"') % 2:
-                line = line.replace('"', "")
-            yield line + "\n"
-
+    rest, opening = chain(lines, [_END]), []
+    for line in rest:
+        is_comment = not line or line.startswith(COMMENT_MARKS)
+        # A lone quotation mark in the opening comments opens nothing.
+        opening.append(line.replace('"', "") if is_comment and line.count('"') % 2 else line)
+        if not is_comment:
+            break
+    ended = map(add, chain(opening, rest), repeat("\n"))
     delimiter = {_WIDE: "\t", _STAMPED: " "}.get(separator, separator)
-    reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True)
-    rows, starts = [], [1]
-    for row in reader:
-        rows.append(row)
-        starts.append(reader.line_num + 1)
-    return rows, starts[:-1]
+    return csv.reader(ended, delimiter=delimiter, skipinitialspace=True)
 
 
 def _sample(lines: Sequence[str]) -> list[str]:
@@ -110,7 +124,7 @@ def _merit(lines: Sequence[str], separator: str) -> tuple[int, ...]:
     """How well a separator cuts the lines into a table. The earlier tests outweigh the later."""
     rows: list[Row] = []
     with suppress(csv.Error):
-        rows = [row for row in _split(lines, separator)[0] if row != [_END] and not is_blank(row)]
+        rows = [row for row in _split(lines, separator) if row != [_END] and not is_blank(row)]
     plain = [row for row in rows if not row[0].startswith(COMMENT_MARKS)]
     body = [row for row in plain if _DIGIT.search("".join(row))] or rows
     widths = Counter(len(row) for row in body if len(row) > 1)

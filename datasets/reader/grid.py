@@ -7,23 +7,16 @@ from polyplay.core.messages import say
 from polyplay.core.refusal import Refusal
 from polyplay.datasets.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from polyplay.datasets.reader.cells import Kind, kind_of
-
-Row = list[str]
+from polyplay.datasets.reader.rows import Row, Rows
 
 SEARCHED_ROWS = 2000
 """How far down a table may start."""
 COMMENT_MARKS = ("#", "%", "//", "```")
 
 
-class Stored(str):
-    """A number that a workbook holds as a number, so that its point is no matter of opinion."""
-
-    __slots__ = ()
-
-
 @dataclass(frozen=True, eq=False)
 class Grid:
-    rows: Sequence[Row]
+    rows: Rows
     numbers: Sequence[int]
     """The line on which each row starts, from 1."""
     separator: str = ""

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from polyplay.core.messages import say
 from polyplay.datasets.names import tidy
 from polyplay.datasets.reader.cells import UNIT, Kind, kind_of
-from polyplay.datasets.reader.grid import Grid, Row, is_blank, is_marked
+from polyplay.datasets.reader.grid import Grid, is_blank, is_marked
+from polyplay.datasets.reader.rows import Row
 from polyplay.datasets.reader.shape import Shape
 
 _UNIT = re.compile(rf"\(.*\)|\[.*\]|[-=:]+|[%$€£]|{UNIT}|deg.*|\w{{1,4}}/\w{{1,4}}[²³23]?")

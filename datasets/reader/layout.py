@@ -169,11 +169,11 @@ def _numbers_as_names(grid: Grid, shape: Shape, first: int, above: int | None) -
     columns = [i for i in shape.kinds if i < len(cells) and kind_of(cells[i]) is Kind.NUMBER]
     if len(below) < 2 or len(columns) < min(2, len(shape.kinds)) or not columns:
         return "data"
-    values = WrittenNumbers([cells[index] for index in columns]).guess()
+    values = WrittenNumbers.of([cells[index] for index in columns]).guess()
     steps = np.diff(values)
     if not ((steps > 0).all() or (steps < 0).all()):
         return "data"
-    data = [WrittenNumbers([row[index] for row in below]).guess() for index in columns]
+    data = [WrittenNumbers.of([row[index] for row in below]).guess() for index in columns]
     strange = [_is_strange(value, column) for value, column in zip(values, data, strict=True)]
     worded = any(kind_of(cell) is Kind.WORDS for cell in cells)
     corner = not cells[0].strip() and all(row[0].strip() for row in below)

@@ -26,10 +26,9 @@ def compact_dates(cells: Sequence[str]) -> list[str] | None:
 
 
 def read_moments(
-    cells: Sequence[str], stated: Order | None, name: str, found: Callable[[int], dict[str, str]]
+    written: WrittenDates, stated: Order | None, name: str, found: Callable[[int], dict[str, str]]
 ) -> tuple[NDArray[Any], list[str]]:
     """The moments, with NaT for what is none, and notes. `found` fills a sentence about a row."""
-    written = WrittenDates(cells)
     notes = []
     moments = written.moments(stated or "dmy")
     if written.has("third"):

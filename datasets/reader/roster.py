@@ -8,7 +8,7 @@ from polyplay.core.refusal import Refusal
 from polyplay.datasets.names import folded, quoted, tidy
 from polyplay.datasets.reader.cells import Kind, kind_of
 from polyplay.datasets.reader.file import File
-from polyplay.datasets.reader.grid import Row
+from polyplay.datasets.reader.rows import Row
 from polyplay.datasets.reader.totals import SUMMARY
 
 _FIRST = r"(first|given|fore) ?(names?)?|vorname|prénom|nombres?|名"

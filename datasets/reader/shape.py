@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+
+from polyplay.datasets.limits import MAX_COLUMNS
 from polyplay.datasets.reader.cells import Kind, is_value, kind_of
-from polyplay.datasets.reader.grid import SEARCHED_ROWS, Grid, Row, check_size, is_marked
+from polyplay.datasets.reader.grid import SEARCHED_ROWS, Grid, check_size, is_marked
+from polyplay.datasets.reader.rows import Row
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 10_000
@@ -38,10 +42,13 @@ def find_shape(grid: Grid, top: int = 0) -> Shape | None:
     """From the rows at and below `top`. None if they have no values."""
     rows = grid.rows
     searched = range(top, min(top + SEARCHED_ROWS, len(rows)))
-    widest = max((len(rows[index]) for index in searched if not is_marked(rows[index])), default=1)
+    widths = rows.widths[top : searched.stop]
+    by_width = (rows[top + index] for index in np.argsort(-widths, kind="stable").tolist())
+    widest = next((len(row) for row in by_width if not is_marked(row)), 1)
     if grid.separator != " ":
         # A separator at the end of a line makes no column.
-        check_size(0, max((len(rows[i]) - (rows[i][-1:] == [""]) for i in searched), default=0))
+        too_wide = (rows[index] for index in (top + np.flatnonzero(widths > MAX_COLUMNS)).tolist())
+        check_size(0, max((len(row) - (row[-1] == "") for row in too_wide), default=0))
     enough = max(_SAMPLE_CELLS // max(widest, 1), 60)
     sample: list[int] = []
     for marked in (False, True):

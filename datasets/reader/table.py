@@ -57,9 +57,7 @@ class Table:
         self._names = distinct_names([""] * body.width if self._numbered else header.names)
         self._file_notes = notes
         self._shown = [
-            index
-            for index in range(body.width)
-            if header.names[index] or any(row[index].strip() for row in body.rows)
+            index for index in range(body.width) if header.names[index] or body.rows.column(index)[0].strip()
         ]
         self.names = tuple(self._names[index] for index in self._shown)
         self._split = next((i for i in self._shown if folded(self._names[i]) == folded(HELD_BACK)), None)
@@ -88,17 +86,17 @@ class Table:
     @property
     def group_names(self) -> tuple[str, ...]:
         """The text columns whose first rows have few enough different values for a predictor."""
-        first = self.body.rows[: 10 * _FIRST_ROWS]
+        count = min(10 * _FIRST_ROWS, len(self.body.rows))
         return tuple(
             self._names[index]
             for index in self._shown
             if index not in self.body.shape.kinds and index != self._split
-            if len({row[index].strip() for row in first} - {""}) <= min(MAX_LEVELS, len(first) - 1)
+            if len(set(self.body.first_cells(index, count)) - {""}) <= min(MAX_LEVELS, count - 1)
         )
 
     def is_index(self, name: str) -> bool:
         """Whether the column only counts the rows."""
-        first = [row[self._names.index(name)].strip() for row in self.body.rows[:_FIRST_ROWS]]
+        first = self.body.first_cells(self._names.index(name), _FIRST_ROWS)
         return any(first == [str(start + row) for row in range(len(first))] for start in (0, 1))
 
     def depends_on_mark(self, name: str) -> bool:
@@ -233,7 +231,7 @@ class Table:
         return np.asarray(flags == 1)
 
     def _as_read(self, cells: list[str], count: int) -> list[str]:
-        numbers = WrittenNumbers(cells)
+        numbers = WrittenNumbers.of(cells)
         mark = self._options.decimal or numbers.proven_mark
         values = numbers.values(mark or ".")
         shown = []

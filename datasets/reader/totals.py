@@ -67,7 +67,7 @@ class _Search:
     def run(self) -> Totals:
         rows = np.flatnonzero(~np.isnan(self.values).all(axis=0))
         subtotals = self._subtotals(rows)
-        rows = rows[~np.isin(rows, subtotals)]
+        rows = np.delete(rows, rows.searchsorted(subtotals))
         for opening in reversed(range(self._unlike_data(rows, _MOST_OPENING) + 1)):
             for closing in reversed(range(self._unlike_data(rows[::-1], _MOST_CLOSING) + 1)):
                 rest = rows[opening : max(len(rows) - closing, 0)]
@@ -192,12 +192,12 @@ class _Search:
         cells = self.body.rows[row]
         if self.body.shape.tally(cells)[1]:
             return "out of place"
-        others = [self.body.rows[other] for other in rest[:: len(rest) // _LABEL_ROWS + 1].tolist()]
         label: _Label = "none"
         for column in sorted({0, *self.texts}):
             cell = cells[column].strip()
             if column in self.texts or not cell:
-                seen = {other[column].strip() for other in others}
+                others = self.body.rows.take(rest[:: len(rest) // _LABEL_ROWS + 1])
+                seen = set(map(str.strip, others.column(column)[0].split("\n")[:-1]))
                 if cell in seen:
                     label = "like the rest" if cell else label
                 elif not _is_serial(cell, seen):

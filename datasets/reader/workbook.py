@@ -7,18 +7,24 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 
+import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from polyplay.core.messages import say
 from polyplay.core.refusal import Refusal
 from polyplay.datasets.limits import MAX_ROWS, MAX_UNPACKED_BYTES
-from polyplay.datasets.reader.grid import SEARCHED_ROWS, Grid, Stored, check_size
+from polyplay.datasets.reader.grid import SEARCHED_ROWS, Grid, check_size
+from polyplay.datasets.reader.rows import Rows, packable
 
+_NUMBERS = (float, int)
 # The address of a cell that holds something. One that is only formatted closes its own tag.
 _FILLED_CELL = rb'<(?:\w+:)?c\s[^>]*?\br="%s"[^>]*(?<!/)>'
 _COLUMN = re.compile(_FILLED_CELL % rb"([A-Z]+)\d+")
 _FAR_ROW = re.compile(_FILLED_CELL % rb"[A-Z]+(\d{5,9})")
+# A sheet with no address past column Z or row 199,999 is within every limit, and this search is quicker.
+_FAR_ADDRESS = re.compile(rb'r="[A-Z](?:[A-Z]|[2-9]\d{5}|\d{7})')
 
 
 def sheet_names(content: bytes) -> tuple[str, ...]:
@@ -36,17 +42,19 @@ def sheet_names(content: bytes) -> tuple[str, ...]:
 def read_sheet(content: bytes, name: str) -> Grid:
     with _refusing_damage(), CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
         cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-    rows = [[cell if isinstance(cell, str) else _text(cell) for cell in row] for row in cells]
-    return Grid(rows, range(1, len(rows) + 1))
+    stored = np.frombuffer(bytes([type(cell) in _NUMBERS for cell in chain.from_iterable(cells)]), bool)
+    rows = (
+        [repr(cell).removesuffix(".0") if type(cell) in _NUMBERS else _text(cell) for cell in row]
+        for row in cells
+    )
+    return Grid(Rows.of(rows, stored), range(1, len(cells) + 1))
 
 
 def _text(cell: object) -> str:
-    if type(cell) in (float, int):
-        return Stored(str(cell).removesuffix(".0"))
     if isinstance(cell, datetime.timedelta):
         hours, rest = divmod(cell, datetime.timedelta(hours=1))
         return f"{hours}:{str(rest).partition(':')[2]}"
-    return str(cell)
+    return packable(str(cell))
 
 
 @contextmanager
@@ -73,8 +81,7 @@ def _check_size(content: bytes) -> None:
         if "xl/workbook.xml" not in archive.namelist():
             raise zipfile.BadZipFile
         for part in archive.namelist():
-            if part.startswith("xl/worksheets/"):
-                xml = archive.read(part)
+            if part.startswith("xl/worksheets/") and _FAR_ADDRESS.search(xml := archive.read(part)):
                 columns = max(map(_column_number, set(_COLUMN.findall(xml))), default=0)
                 rows = max(map(int, _FAR_ROW.findall(xml)), default=0)
                 # Rows above the data do not count, and the exact check comes once they are known.
