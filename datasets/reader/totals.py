@@ -34,6 +34,8 @@ _LABEL_ROWS = 500
 # The less a row's label sets it apart, the less likely by luck its sums, or its means, must be.
 _LUCK_ALLOWED = {"out of place": (0.3, 0.05), "its own": (6e-3, 2e-4), "none": (1e-3, 2e-6)}
 _DOUBT_ASKED_ABOUT = 15
+# Below this doubt, or this luck for subtotals, the numbers need no heading to support them.
+_CERTAIN_DOUBT, _CERTAIN_LUCK = 0.05, 1e-7
 _PLAIN = ("none", "like the rest")
 
 
@@ -62,26 +64,49 @@ class _Search:
         self.body, self.columns = body, columns
         self.values = np.array([self._column(column) for column in columns])
         self.values[~np.isfinite(self.values)] = np.nan
+        self.novelty = _novelty(self.values[:, :: len(body.rows) // _LABEL_ROWS + 1])
         self.texts = [column for column in range(body.width) if column not in body.shape.kinds]
 
     def run(self) -> Totals:
         rows = np.flatnonzero(~np.isnan(self.values).all(axis=0))
         subtotals = self._subtotals(rows)
         rows = np.delete(rows, rows.searchsorted(subtotals))
+        totals = self._totals(rows)
+        rest = np.delete(rows, rows.searchsorted([row for run in totals for row in run]))
+        runs = [
+            (run, any(self._doubt(row, rest, wary=True) < _CERTAIN_DOUBT for row in run)) for run in totals
+        ]
+        runs.append((subtotals, self._luck(subtotals[:8], rest, wary=True) < _CERTAIN_LUCK))
+        sure: list[int] = []
+        unclear: list[int] = []
+        for run, certain in runs:
+            (sure if certain or any(self._is_headed(row, rest) for row in run) else unclear).extend(run)
+        if not totals and len(rows) > 2:
+            edges = (rows[0], rows[1:]), (rows[-1], rows[:-1])
+            unclear += [int(row) for row, others in edges if self._is_unclear(int(row), others)]
+        return Totals(sorted(sure), sorted(unclear))
+
+    def _totals(self, rows: NDArray[np.intp]) -> list[list[int]]:
+        """Each run of rows that seems to sum up the rest."""
         for opening in reversed(range(self._unlike_data(rows, _MOST_OPENING) + 1)):
             for closing in reversed(range(self._unlike_data(rows[::-1], _MOST_CLOSING) + 1)):
                 rest = rows[opening : max(len(rows) - closing, 0)]
                 ends = [rows[:opening].tolist(), rows[len(rows) - closing :].tolist()]
                 if len(rest) > 1 and opening + closing and self._sum_up(ends, rest):
-                    return Totals(sorted([*subtotals, *ends[0], *ends[1]]))
+                    return ends
         # In a list of countries by name, World is neither first nor last.
         if len(rows) > 4:
-            largest = int(rows[np.nansum(np.abs(self.values[:, rows]), axis=0).argmax()])
+            largest = int(rows[np.nansum(np.abs(self.values), axis=0)[rows].argmax()])
             rest = rows[rows != largest]
             if self._label(largest, rest) not in _PLAIN and self._doubt(largest, rest) < 1e-3:
-                return Totals(sorted([*subtotals, largest]))
-        edges = [(rows[0], rows[1:]), (rows[-1], rows[:-1])] if len(rows) > 2 else []
-        return Totals(subtotals, [int(row) for row, rest in edges if self._is_unclear(int(row), rest)])
+                return [[largest]]
+        return []
+
+    def _is_headed(self, row: int, rest: NDArray[np.intp]) -> bool:
+        """Whether more sets it apart than having a name of its own, as every person or country has."""
+        label, cells = self._label(row, rest), self.body.rows[row]
+        nameless = label == "its own" and not any(cells[column].strip() for column in self.texts)
+        return nameless or label == "out of place" or bool(SUMMARY.fullmatch(self._heading(row)))
 
     def _column(self, column: int) -> Floats:
         """Where 1.234 could be either, the reading as thousands is the one that sums can prove."""
@@ -114,14 +139,14 @@ class _Search:
                 return False
         return True
 
-    def _doubt(self, row: int, rest: NDArray[np.intp]) -> float:
-        """At most 1 for a row that is taken for the sum or the mean of the rest."""
+    def _doubt(self, row: int, rest: NDArray[np.intp], wary: bool = False) -> float:
+        """At most 1 for a row that seems to be the sum or the mean of the rest."""
         label = self._label(row, rest)
         named = bool(SUMMARY.fullmatch(self._heading(row)))
         # The chance that a row of data would match as well as this, by luck.
         as_sum = as_mean = 1.0
         above_all = any_sum = False
-        for value, others, step in self._comparisons(row, rest):
+        for value, others, step, weight in self._comparisons(row, rest, wary):
             total, spread = float(others.sum()), 2.5 * float(others.std())
             if not spread and value == others[0]:
                 continue
@@ -130,8 +155,8 @@ class _Search:
             counts_on = _is_steady(np.append(others[-3:], value)) or _is_steady(np.append(value, others[:3]))
             is_sum = abs(value - total) <= slack and not counts_on
             is_mean = abs(value - total / len(others)) <= step / 2 + 1e-12 * abs(value)
-            sum_luck = min(2 * slack / max(spread, abs(total), step), 1)
-            mean_luck = min(step / spread, 1) if spread else 1
+            sum_luck = min(2 * slack / max(spread, abs(total), step) / weight, 1)
+            mean_luck = min(step / spread / weight, 1) if spread else 1
             # A row of totals may have a mean, or a rate that cannot be checked, where a sum makes no sense.
             as_sum *= sum_luck if is_sum else min(10 * mean_luck, 1.5) if is_mean else 30 if counts_on else 3
             any_sum |= is_sum
@@ -153,16 +178,18 @@ class _Search:
         if self._label(row, rest) == "none" or not (below_total or named or self._luck([row], rest) < 1e-4):
             return False
         left = list(_STATISTICS)
-        for value, others, step in self._comparisons(row, rest):
+        for value, others, step, _ in self._comparisons(row, rest):
             left = [each for each in left if abs(value - each(others)) <= step / 2]
             if not left:
                 return False
         return len(left) < len(_STATISTICS)
 
-    def _luck(self, rows: list[int], rest: NDArray[np.intp]) -> float:
+    def _luck(self, rows: list[int], rest: NDArray[np.intp], wary: bool = False) -> float:
         """The chance that these rows would have just these numbers. Small whole ones match by luck."""
-        cells = (cell for row in rows for cell in self._comparisons(row, rest))
-        return math.prod(step / max(float(np.ptp(others)), step) for _, others, step in cells)
+        cells = (cell for row in rows for cell in self._comparisons(row, rest, wary))
+        return math.prod(
+            step / max(weight * float(np.ptp(others)), step) for _, others, step, weight in cells
+        )
 
     def _is_unclear(self, row: int, rest: NDArray[np.intp]) -> bool:
         """Sums of a few small numbers, or a heading over what may be a weighted mean."""
@@ -174,15 +201,25 @@ class _Search:
         if not SUMMARY.fullmatch(self._heading(row)):
             return False
         pairs = self._comparisons(row, rest)
-        return all(abs(value - others.mean()) <= np.ptp(others) / 4 for value, others, _ in pairs)
+        return all(abs(value - others.mean()) <= np.ptp(others) / 4 for value, others, *_ in pairs)
 
-    def _comparisons(self, row: int, rest: NDArray[np.intp]) -> Iterator[tuple[float, Floats, float]]:
-        """For each number in the row: itself, the rest of its column, and the size of its last digit."""
-        for values, column in zip(self.values, self.columns, strict=True):
+    def _comparisons(
+        self, row: int, rest: NDArray[np.intp], wary: bool = False
+    ) -> Iterator[tuple[float, Floats, float, float]]:
+        """For each number in the row: itself, the rest of its column, its last digit's size, and a weight.
+
+        To be `wary` is to weigh each column by its `_novelty`.
+        """
+        for values, column, novelty in zip(self.values, self.columns, self.novelty, strict=True):
             if not np.isnan(value := float(values[row])):
                 others = values[rest]
                 if len(others := others[~np.isnan(others)]) > 1:
-                    yield value, others, _last_digit(value, self.body.rows[row][column])
+                    yield (
+                        value,
+                        others,
+                        _last_digit(value, self.body.rows[row][column]),
+                        novelty if wary else 1,
+                    )
 
     def _heading(self, row: int) -> str:
         return next((cell.strip() for cell in self.body.rows[row] if kind_of(cell) is not Kind.GAP), "")
@@ -228,6 +265,17 @@ class _Search:
         equal = (np.abs(group - before) <= 1e-9 * np.abs(group)) & (group != 0)
         closes = (equal.sum(axis=0) >= 2) & (equal | np.isnan(group) | (before == 0)).all(axis=0)
         return int(closes.argmax()) + 1 if closes.any() else 0
+
+
+def _novelty(columns: Floats) -> list[float]:
+    """For each column, the share of it that is no multiple of an earlier one.
+
+    A row that adds up in metres adds up in feet too, and that is no further evidence.
+    """
+    filled = np.nan_to_num(columns)
+    units = np.nan_to_num(filled / np.linalg.norm(filled, axis=1, keepdims=True))
+    likeness = np.square(np.tril(units @ units.T, -1)).max(axis=1)
+    return [math.sqrt(max(1 - each, 1e-16)) for each in likeness.tolist()]
 
 
 def _is_steady(values: Floats) -> bool:

@@ -398,8 +398,14 @@ def test_no_honest_row_is_taken_for_a_total():
 
 @pytest.mark.parametrize(
     "cells",
-    ["0,0 8,17 3,7 1,2 0,0 1,2 2,4 1,2", "1,3 2,4 3,7 1,2 4,10 5,12 3,9", "1,10 2,-32 3,122 4,-80"],
-    ids=["a minimum and a sum", "subtotals", "a sum in one column"],
+    [
+        pytest.param("0,0 8,17 3,7 1,2 0,0 1,2 2,4 1,2", id="a minimum and a sum"),
+        pytest.param("1,3 2,4 3,7 1,2 4,10 5,12 3,9", id="subtotals"),
+        pytest.param("1,10 2,-32 3,122 4,-80", id="a sum in one column"),
+        pytest.param("2,4 4,7 4,9 7,13 17,33", id="a sum in two columns"),
+        pytest.param("96,192 15,29 13,26 5,12 50,100 4,7 15,30 28,57", id="a mean in two columns"),
+        pytest.param("5,2.25 37,16.65 60,27 71,31.95 223,100.35 303,136.35 700,315", id="in two units"),
+        pytest.param("1,0.45 3,1.35 4,1.8 4,1.8 5,2.25 8,3.6 17,7.65", id="subtotals in two units"),
 )
 def test_small_numbers_that_add_up_by_luck_are_not_skipped(cells):
     names = ["Li", "Ivo", "Chen", "Farid", "Kemal", "Boris", "Eve", "Dolores"]
