@@ -39,6 +39,8 @@ _MONTH, _DAY = r"(?P<month>\d\d?)", r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _DATES = (
     rf"{_YEAR}(?P<by>[-/.]){_MONTH}(?P=by){_DAY}",
     r"(?P<first>\d\d?)(?P<by>[-/.])(?P<second>\d\d?)(?P=by)(?P<third>\d{4}|\d\d)",
+    rf"{_YEAR}\. ?{_MONTH}\. ?{_DAY}",
+    r"(?P<first>\d\d?)(?P<by>\.) ?(?P<second>\d\d?)\. ?(?P<third>\d{4}|\d\d)\.?",
     rf"{_YEAR}[年년] ?{_MONTH}[月월](?: ?{_DAY}[日일])?",
     rf"{_YEAR}(?:[-/]|-?M|/(?=\d$))(?P<month>\d\d)",
     rf"{_MONTH}[-/]{_YEAR}",

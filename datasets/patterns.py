@@ -44,7 +44,7 @@ class Patterned:
 
     def characters(self, rows: NDArray[np.intp], start: int, stop: int) -> NDArray[np.uint8]:
         """That stretch of each of these cells, as a row of ASCII codes. A line break ends every cell."""
-        return sliding_window_view(self._ascii, stop - start)[self._starts[rows] + start]
+        return np.asarray(sliding_window_view(self._ascii, stop - start)[self._starts[rows] + start])
 
 
 def _sorted(cells: NDArray[np.unsignedinteger]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:

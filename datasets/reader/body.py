@@ -103,7 +103,9 @@ class Body:
         rows, shape, width = self.grid.rows, self.shape, self.width
         sample = [row for row in map(rows.__getitem__, shape.sample) if len(row) == shape.width]
         key = max(shape.kinds, key=lambda column: sum(row[column][-1:].isdigit() for row in sample))
-        plain = (rows.widths == shape.width) & (shape.width == width or self.grid.separator != " ")
+        plain: NDArray[np.bool_] = (rows.widths == shape.width) & (
+            shape.width == width or self.grid.separator != " "
+        )
         plain &= rows.ends_with(key, digits) & ~rows.starts_with(0, "".join(COMMENT_MARKS))
         for column in range(width, shape.width):
             plain &= rows.is_empty(column)

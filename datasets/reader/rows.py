@@ -89,7 +89,7 @@ class Rows(Sequence[Row]):
 
     def is_empty(self, column: int) -> NDArray[np.bool_]:
         _, starts, ends = self._spans(column)
-        return starts == ends
+        return np.equal(starts, ends)
 
     def starts_with(self, column: int, characters: str) -> NDArray[np.bool_]:
         return _among(self._bytes[self._spans(column)[1]], characters)
@@ -109,10 +109,11 @@ class Rows(Sequence[Row]):
 
     def line_breaks(self) -> Indices:
         """For each row, how many there are inside the cells above it."""
-        return np.flatnonzero(self._bytes == ord("\n")).searchsorted(self._starts[self._firsts])
+        breaks = np.flatnonzero(self._bytes == ord("\n"))
+        return np.asarray(breaks.searchsorted(self._starts[self._firsts]))
 
     def _sizes(self) -> Indices:
-        return self._starts[self._firsts + self.widths] - self._starts[self._firsts]
+        return np.subtract(self._starts[self._firsts + self.widths], self._starts[self._firsts])
 
     def _spans(self, column: int) -> tuple[Indices, Indices, Indices]:
         """Each row's cell, and where it starts and ends. One that is lacking is empty."""
