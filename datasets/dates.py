@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from polyplay.datasets.patterns import Patterned
+from polyplay.datasets.patterns import Patterned, as_lines
 
 Order = Literal["dmy", "mdy", "ymd"]
 
@@ -36,11 +36,10 @@ _MONTHS = {
 _NAME = rf"(?P<name>{'|'.join(_MONTHS)})\.?"
 _YEAR, _ANY_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)"
 _MONTH, _DAY = r"(?P<month>\d\d?)", r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_ANY_ORDER = r"(?P<first>\d\d?)(?P<by>[-/.]) ?(?P<second>\d\d?)(?P=by) ?(?P<third>\d{4}|\d\d)\.?"
 _DATES = (
-    rf"{_YEAR}(?P<by>[-/.]){_MONTH}(?P=by){_DAY}",
-    r"(?P<first>\d\d?)(?P<by>[-/.])(?P<second>\d\d?)(?P=by)(?P<third>\d{4}|\d\d)",
-    rf"{_YEAR}\. ?{_MONTH}\. ?{_DAY}",
-    r"(?P<first>\d\d?)(?P<by>\.) ?(?P<second>\d\d?)\. ?(?P<third>\d{4}|\d\d)\.?",
+    rf"{_YEAR}(?P<by>[-/.]) ?{_MONTH}(?P=by) ?{_DAY}",
+    _ANY_ORDER,
     rf"{_YEAR}[年년] ?{_MONTH}[月월](?: ?{_DAY}[日일])?",
     rf"{_YEAR}(?:[-/]|-?M|/(?=\d$))(?P<month>\d\d)",
     rf"{_MONTH}[-/]{_YEAR}",
@@ -117,6 +116,16 @@ class WrittenDates:
                 time, valid = date + time, valid & real & (time < np.timedelta64(2, "D"))
             moments[group.rows[valid]] = time[valid]
         return moments
+
+
+def year_first(text: str, order: Order) -> str:
+    """With each date such as 01/02/24 that is real in this order written as 2024-02-01."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        [moment] = WrittenDates(Patterned(as_lines([found[0]]))).moments(order)
+        return found[0] if np.isnat(moment) else str(moment.astype("M8[D]"))
+
+    return re.sub(rf"(?<!\d){_ANY_ORDER}(?!\d)", rewritten, text)
 
 
 def _split(form: re.Match[str], rows: NDArray[np.intp], text: Patterned) -> _Group:
