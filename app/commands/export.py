@@ -13,12 +13,12 @@ examples:
 """
 
 import argparse
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 from polyplay.app import languages
 from polyplay.app.commands import build, data_options, language_option
+from polyplay.app.commands.progress import Progress
 
 _LARGEST_FILE = 3_300_000
 _DEFAULT_HOLDOUT = 0.3
@@ -63,10 +63,17 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _widget_page(args: argparse.Namespace) -> bytes:
+    with Progress("Reading") as progress:
+        return _page(args, progress)
+
+
+def _page(args: argparse.Namespace, progress: Progress) -> bytes:
     from polyplay.app.frontend.placement import place
+    from polyplay.app.site import cache
     from polyplay.app.site.single_file import single_file
     from polyplay.core import Refusal, hold_back
 
+    cache.collect_seldom()
     start: dict[str, str] = {}
     for setting in args.set or ():
         name, equals, value = setting.partition("=")
@@ -76,10 +83,11 @@ def _widget_page(args: argparse.Namespace) -> bytes:
             raise Refusal(f"--set gives {name} two values, {start[name]} and {value}. Keep one.")
     data = None
     if args.data is not None:
-        data = data_options.load(args, lambda note: print(f"Note: {note}", file=sys.stderr))
+        data = data_options.load(args, progress.note)
         if args.holdout is None and not data.held.any():
             data = replace(data, held=hold_back(len(data), _DEFAULT_HOLDOUT))
     hide = [name.strip().lower() for names in args.hide or () for name in names.split(",")]
+    progress.step = "Working out every stop of the dials"
     page = single_file(place(args.view.lower(), start, hide, data, veil=args.veil), args.with_python).encode()
     if len(page) > _LARGEST_FILE and not args.with_python:
         raise Refusal(

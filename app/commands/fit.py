@@ -11,16 +11,12 @@ examples:
 
 import argparse
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 from polyplay.app.commands import data_options
+from polyplay.app.commands.progress import Progress
 
 if TYPE_CHECKING:
-    from tqdm import tqdm
-
     from polyplay.app.families.options import Grid
     from polyplay.app.families.report import Choice, Report
     from polyplay.datasets import Dataset
@@ -95,50 +91,61 @@ def run(args: argparse.Namespace) -> None:
     notes: list[str] = []
     # A seed that picks only the folds is none of the reader's business.
     seed = None if args.folds and not args.holdout else args.seed
-    with _progress() as bar:
+    with Progress("Reading") as progress:
         data = data_options.load(argparse.Namespace(**{**vars(args), "seed": seed}), notes.append)
         try:
-            report = _report(args, data, bar)
+            report = _report(args, data, progress)
         except Refusal as refusal:
             # The core knows dates only as numbers.
             counts = [f" As a number, {each.name} counts {each.unit}." for each in data.inputs if each.time]
             raise Refusal(str(refusal) + "".join(counts)) from None
+        notes += _approximations(args, report)
         written = report.as_json() if args.json else as_text(report)
     print(written)
     for note in dict.fromkeys([*notes, *data.notes]):
         print(f"Note: {note}", file=sys.stderr)
 
 
-@contextmanager
-def _progress() -> Iterator["tqdm[NoReturn]"]:
-    """On a terminal, after a second: the step that is under way, and a clock that runs during long ones."""
-    from tqdm import tqdm
+def _approximations(args: argparse.Namespace, report: "Report") -> list[str]:
+    import numpy as np
 
-    done, layout = threading.Event(), "{desc} [{elapsed}]"
-    with tqdm(desc="Reading", bar_format=layout, delay=1, miniters=0, leave=False, disable=None) as bar:
+    from polyplay import core
+    from polyplay.app.families.tables import training_rows
+    from polyplay.core.spline_penalty import MAX_CONDENSED_DF, MAX_UNCONDENSED_X
 
-        def tick() -> None:
-            while not done.wait(0.25):
-                bar.update(0)
-
-        clock = threading.Thread(target=tick, daemon=True)
-        clock.start()
-        try:
-            yield bar
-        finally:
-            done.set()
-            clock.join()
+    if not args.folds:
+        return []
+    # The df that a penalty gives is known only for the one that was fitted.
+    others = report.choice.found.candidates if report.choice else ()
+    scored = [(report.fit.family, round(report.fit.df)), *((family, 0) for family in others)]
+    if not any(
+        isinstance(family, core.SmoothingSpline)
+        and (family.df, family.penalty) != (None, None)
+        and (family.df or df) <= MAX_CONDENSED_DF
+        for family, df in scored
+    ):
+        return []
+    x, _ = training_rows(report.data)
+    fold_of = core.assign_folds(len(x), args.folds, args.seed or 0)
+    if all(len(np.unique(x[fold_of != fold])) <= MAX_UNCONDENSED_X for fold in range(args.folds)):
+        return []
+    return [
+        f"The {args.folds}-fold MSE of a smoothing spline with at most {MAX_CONDENSED_DF} degrees of freedom "
+        f"is approximate here, to about 8 digits. Past {MAX_UNCONDENSED_X:,} different x, each fold is "
+        "fitted with neighbouring x merged."
+    ]
 
 
 def _given(args: argparse.Namespace) -> dict[str, str | bool]:
     return {flag: word for flag, word in vars(args).items() if flag.startswith("--") and word is not None}
 
 
-def _report(args: argparse.Namespace, data: "Dataset", bar: "tqdm[NoReturn]") -> "Report":
+def _report(args: argparse.Namespace, data: "Dataset", progress: Progress) -> "Report":
     from polyplay.app import families
     from polyplay.app.families.options import grid_from, point_from, settings_from
     from polyplay.app.families.report import Report
     from polyplay.core import Refusal
+    from polyplay.datasets.dates import year_first
 
     entry = families.entries()[args.model]
     shaped = args.model != "poly" or args.choose or _given(args) not in ({}, {"--degree": "1"})
@@ -148,13 +155,14 @@ def _report(args: argparse.Namespace, data: "Dataset", bar: "tqdm[NoReturn]") ->
             "Add a numeric column, or leave out the model’s options."
         )
     settings = settings_from(entry, _given(args), data)
-    points = [point_from(words, data) for words in args.at]
-    choice = _choose(args, grid_from(entry, settings, args.choose), data, bar) if args.choose else None
-    bar.desc = "Fitting"
+    dated = args.dates not in (None, "none") and any(column.time for column in data.inputs)
+    points = [point_from(year_first(words, args.dates) if dated else words, data) for words in args.at]
+    choice = _choose(args, grid_from(entry, settings, args.choose), data, progress) if args.choose else None
+    progress.step = "Fitting"
     fit = families.fit(
         choice.family if choice else entry.from_options(settings), data, interaction=args.interaction
     )
-    bar.desc = "Scoring the fit"
+    progress.step = "Scoring the fit"
     return Report(
         fit,
         data,
@@ -167,7 +175,7 @@ def _report(args: argparse.Namespace, data: "Dataset", bar: "tqdm[NoReturn]") ->
     )
 
 
-def _choose(args: argparse.Namespace, grid: "Grid", data: "Dataset", bar: "tqdm[NoReturn]") -> "Choice":
+def _choose(args: argparse.Namespace, grid: "Grid", data: "Dataset", progress: Progress) -> "Choice":
     from polyplay import core
     from polyplay.app import families
     from polyplay.app.families.report import Choice
@@ -176,7 +184,7 @@ def _choose(args: argparse.Namespace, grid: "Grid", data: "Dataset", bar: "tqdm[
     candidates = [families.for_data(family, data, interaction=args.interaction) for family in grid.families]
 
     def show(share: float) -> None:
-        bar.desc = f"Cross-validating: {round(share * len(candidates))} of {len(candidates)} values done"
+        progress.step = f"Cross-validating: {round(share * len(candidates))} of {len(candidates)} values done"
 
     show(0)
     found = core.cross_validate(

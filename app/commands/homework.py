@@ -10,14 +10,14 @@ examples:
 """
 
 import argparse
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from polyplay.app import languages
 from polyplay.app.commands import data_options, language_option
+from polyplay.app.commands.progress import Progress
 
 if TYPE_CHECKING:
     from polyplay.app.homework.variants import Variant
@@ -60,16 +60,25 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _write(args: argparse.Namespace) -> None:
-    from tqdm import tqdm
+    with Progress("Reading") as progress:
+        from polyplay.app.homework.exercises import Exercise, assign
+        from polyplay.app.homework.folder import homework_files
+        from polyplay.app.site import cache
+        from polyplay.app.site.output import write_folder
 
-    from polyplay.app.homework.exercises import assign
-    from polyplay.app.homework.folder import homework_files
-    from polyplay.app.site.output import write_folder
+        cache.collect_seldom()
+        topics, students = _topics(args), _students(args)
+        exercises = assign(students, _variants(args, progress.note), topics)
 
-    topics, students = _topics(args), _students(args)
-    exercises = assign(students, _variants(args), topics)
-    with tqdm(exercises, total=len(students), unit="sheet", delay=1, leave=False, disable=None) as progress:
-        write_folder(args.output, homework_files(progress, args.seed, args.url), "homework")
+        def counted() -> Iterator[Exercise]:
+            for done, exercise in enumerate(exercises):
+                progress.step = f"Writing sheets: {done:,} of {len(students):,} done"
+                yield exercise
+            progress.step = (
+                "Writing the key and the banks" if args.url else "Writing the key, banks and widgets"
+            )
+
+        write_folder(args.output, homework_files(counted(), args.seed, args.url), "homework")
     _report(args, len(students))
 
 
@@ -98,7 +107,7 @@ def _students(args: argparse.Namespace) -> "list[Student]":
     return named or [Student("")] * count
 
 
-def _variants(args: argparse.Namespace) -> "Iterator[Variant]":
+def _variants(args: argparse.Namespace, note: Callable[[str], None]) -> "Iterator[Variant]":
     from polyplay.app.engine.session import LINK_ROWS
     from polyplay.app.homework import variants
     from polyplay.core import Refusal
@@ -109,9 +118,9 @@ def _variants(args: argparse.Namespace) -> "Iterator[Variant]":
         ]:
             raise Refusal(f"--{given[0]} goes with --data.")
         return variants.crowds(args.seed)
-    data = data_options.load(argparse.Namespace(**vars(args) | {"holdout": 0.0, "seed": None}), _note)
+    data = data_options.load(argparse.Namespace(**vars(args) | {"holdout": 0.0, "seed": None}), note)
     if len(data) > LINK_ROWS:
-        _note(f"A link carries {LINK_ROWS} rows, so each student gets their own sample of the {len(data):,}.")
+        note(f"A link carries {LINK_ROWS} rows, so each student gets their own sample of the {len(data):,}.")
     return variants.splits(data, args.holdout or _DEFAULT_HOLDOUT, args.seed)
 
 
@@ -137,10 +146,6 @@ def _report(args: argparse.Namespace, count: int) -> None:
             f"With no --url, students need the whole {STUDENTS} folder, which holds the widgets.\n"
             f"Moodle and Canvas cannot link to it, so their questions send students to its {QUIZ_PAGE}."
         )
-
-
-def _note(sentence: str) -> None:
-    print(f"Note: {sentence}", file=sys.stderr)
 
 
 def _share(word: str) -> float:

@@ -13,6 +13,8 @@ examples:
 import argparse
 from pathlib import Path
 
+from polyplay.app.commands.progress import Progress
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("code", metavar="CODE", help="the language, such as fr or pt-BR, or its .po file")
@@ -47,7 +49,8 @@ def _update(path: Path, code: str) -> None:
     from polyplay.app.languages import catalogue, extraction
 
     draft = path.with_suffix(".po.new")
-    draft.write_bytes(extraction.written(extraction.updated(path, code)))
+    with Progress("Collecting the sentences"):
+        draft.write_bytes(extraction.written(extraction.updated(path, code)))
     draft.replace(path)
     messages = [message for message in catalogue.read(path) if message.id]
     done = [each for each in messages if all(catalogue.forms(each.string)) and not each.fuzzy]

@@ -8,7 +8,6 @@ from polyplay.app.homework.exercises import Exercise
 from polyplay.app.homework.key import key_csv
 from polyplay.app.homework.rendering import render
 from polyplay.app.homework.sheets import WIDGETS, Sheet, sheets_page
-from polyplay.app.site.files import widget_files
 from polyplay.app.site.output import ANSWER_KEY, CANVAS_BANK, KEY_TABLE, MOODLE_BANK
 
 STUDENTS = "students"
@@ -30,6 +29,9 @@ def homework_files(assigned: Iterable[Exercise], seed: int, url: str | None) -> 
     yield MOODLE_BANK, bank.moodle_xml()
     yield CANVAS_BANK, bank.canvas_zip()
     if url is None:
+        # Only the widgets need Bokeh, which is slow to import.
+        from polyplay.app.site.files import widget_files
+
         yield f"{STUDENTS}/{QUIZ_PAGE}", render("quiz.html", bank=bank, base=WIDGETS).encode()
         names = dict.fromkeys(question.widget for question in exercises[0].questions.values())
         for path, build in widget_files(list(names)).items():

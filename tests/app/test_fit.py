@@ -252,3 +252,27 @@ def test_a_refusal_is_one_plain_line(capsys, words, message):
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert message in err
+
+
+@pytest.mark.parametrize(("order", "day"), [("dmy", "2020-02-01"), ("mdy", "2020-01-02")])
+def test_at_follows_the_order_of_dates(fit, file, order, day):
+    path = file("x,y\n" + "".join(f"0{n}/0{n}/2020,{n * n}\n" for n in range(1, 6)))
+    assert (
+        fit(f"--dates {order} --at 01/02/2020 --at 1.2.20", path)["at"] == 2 * fit(f"--at {day}", path)["at"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("distinct", "words", "approximate"),
+    [
+        (400, "--df 5 --folds 4", True),
+        (400, "--df 25 --folds 4", False),
+        (400, "--df 5", False),
+        (200, "--df 5 --folds 4", False),
+    ],
+)
+def test_approximate_folds_are_noted(capsys, monkeypatch, file, distinct, words, approximate):
+    monkeypatch.setattr("polyplay.core.spline_penalty.MAX_UNCONDENSED_X", 250)
+    path = file("x,y\n" + "".join(f"{n % distinct},{np.sin(n):.3f}\n" for n in range(400)))
+    assert main(["fit", str(path), "--model", "smooth", *words.split()]) == 0
+    assert ("is approximate" in capsys.readouterr().err) == approximate
