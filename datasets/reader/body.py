@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 
 from polyplay.core.messages import say, say_count
 from polyplay.core.refusal import Refusal
-from polyplay.datasets.reader.cells import Kind, is_value, kind_of
+from polyplay.datasets.patterns import Patterned
+from polyplay.datasets.reader.cells import Kind, form_of, is_value, kind_of
 from polyplay.datasets.reader.grid import COMMENT_MARKS, Grid, check_size, is_blank
 from polyplay.datasets.reader.header import aligned
 from polyplay.datasets.reader.layout import Layout
 from polyplay.datasets.reader.numbers import WrittenNumbers
 from polyplay.datasets.reader.options import Question
 from polyplay.datasets.reader.rows import Row, Rows
+
+_MARKS = "".join(COMMENT_MARKS)
 
 
 class Body:
@@ -99,22 +102,40 @@ class Body:
             self.notes.insert(0, note)
 
     def _plainly_data(self, last: int) -> NDArray[np.bool_]:
-        """Nearly every row passes this quick test, and needs no closer look. `last` has the last number."""
+        """The rows that need no closer look, which are nearly all. `last` has the last number."""
         rows, shape, width = self.grid.rows, self.shape, self.width
+        fits = rows.widths == width if self.grid.separator == " " else rows.widths <= max(width, shape.width)
+        even = self._kept & fits
+        for column in range(width, shape.width):
+            even &= rows.is_empty(column)
+        # Most rows have a digit at the end of the column that most often has one.
         sample = [row for row in map(rows.__getitem__, shape.sample) if len(row) == shape.width]
         key = max(shape.kinds, key=lambda column: sum(row[column][-1:].isdigit() for row in sample))
-        plain: NDArray[np.bool_] = (rows.widths == shape.width) & (
-            shape.width == width or self.grid.separator != " "
-        )
-        plain &= rows.ends_with(key, digits) & ~rows.starts_with(0, "".join(COMMENT_MARKS))
-        for column in range(width, shape.width):
-            plain &= rows.is_empty(column)
+        plain: NDArray[np.bool_] = even & (rows.widths == shape.width) & rows.ends_with(key, digits)
+        plain &= ~rows.starts_with(0, _MARKS)
         closing = slice(max(last - 10, 0), None)
         plain[closing] &= rows.take(closing).starts_with(min(shape.kinds), digits)
+        ends_in_digit = plain.copy()
+        if len(others := np.flatnonzero(even & ~plain & (rows.widths > 1))):
+            plain[others] = self._of_usual_kinds(rows.take(others))
         # Where the names are numbers, only a blank line tells a repeat of them from a row of data.
-        if names := self._names():
-            plain[[row for row in rows.places(names).tolist() if is_blank(rows[row - 1])]] = False
+        names = self._names()
+        for row in rows.places(names).tolist() if names else ():
+            plain[row] = ends_in_digit[row] and not is_blank(rows[row - 1])
         return plain
+
+    def _of_usual_kinds(self, rows: Rows) -> NDArray[np.bool_]:
+        """For each row, whether it has only values and gaps where values belong, and is no comment."""
+        wrong, written, valued = np.zeros((3, len(rows)), dtype=bool)
+        for column, usual in self.shape.kinds.items():
+            text = Patterned(rows.column(column)[0])
+            kinds = [form_of(pattern).kind for pattern in text.patterns]
+            wrong |= np.array([kind not in (usual, Kind.GAP) for kind in kinds])[text.codes]
+            valued |= np.array([kind is usual for kind in kinds])[text.codes]
+            written |= np.array([bool(pattern.strip()) for pattern in text.patterns])[text.codes]
+        # As in `Shape.is_comment`, a full row may start with a mark where the first column is text.
+        full = valued & (rows.widths == self.shape.width) & (0 not in self.shape.kinds)
+        return np.asarray(written & ~wrong & (full | ~rows.starts_with(0, _MARKS + " \t")))
 
     def _names(self) -> Row | None:
         return None if self.layout.header.row is None else self.grid.rows[self.layout.header.row]

@@ -113,7 +113,7 @@ class Rows(Sequence[Row]):
         return np.asarray(breaks.searchsorted(self._starts[self._firsts]))
 
     def _sizes(self) -> Indices:
-        return np.subtract(self._starts[self._firsts + self.widths], self._starts[self._firsts])
+        return np.asarray(self._starts[self._firsts + self.widths] - self._starts[self._firsts])
 
     def _spans(self, column: int) -> tuple[Indices, Indices, Indices]:
         """Each row's cell, and where it starts and ends. One that is lacking is empty."""
