@@ -18,41 +18,38 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .checks import Floats
+from .checks import Floats, Integers
 
-K, A, B, C, D, E, F, U, V = range(9)
-_WITHOUT_Y = 5
+# The first five numbers do not depend on y or on the rest, so they are run first. The other four then run
+# with a k of their own. Both runs are of 5 × 5 matrices.
+K, A, B, C, D = range(5)
+_, E, F, U, V = range(5)
 # Matrices held at one time, so that memory does not grow with the rows.
-_BLOCK = 2048
+_BLOCK = 4096
 
-# Crossing a gap h adds coefficient × h^power × source to target, as (target, source, power, coefficient).
-_CROSSING = (
+
+def _crossing(*terms: tuple[int, int, int, float]) -> tuple[Integers, Floats]:
+    """Crossing a gap h adds coefficient × h^power × source to target.
+
+    From each (target, source, power, coefficient) to the matrix's powers and its coefficients.
+    """
+    powers, coefficients = np.zeros((5, 5), np.intp), np.eye(5)
+    for target, source, power, coefficient in terms:
+        powers[target, source], coefficients[target, source] = power, coefficient
+    return powers, coefficients[..., None, None]
+
+
+_CROSSING = _crossing(
     *((K, C, 1, 1), (K, B, 2, 1), (K, A, 3, 1 / 3), (K, D, 4, 1 / 12)),
     (A, D, 1, 1),
     *((B, A, 1, 1), (B, D, 2, 1 / 2)),
     *((C, B, 1, 2), (C, A, 2, 1), (C, D, 3, 1 / 3)),
+)
+_CROSSING_WITH_Y = _crossing(
     *((E, U, 1, 1), (E, V, 2, 1 / 2)),
     *((F, E, 1, 1), (F, U, 2, 1 / 2), (F, V, 3, 1 / 6)),
     (U, V, 1, 1),
 )
-# Passing rows adds sign × their weight, or their weighted y, × source to target, as (target, source, sign).
-_WEIGHT = ((A, K, 1), (D, C, 1), (V, F, -1))
-_WEIGHTED_Y = ((E, K, 1), (U, C, 1), (V, B, 1))
-
-
-def _step_table() -> Floats:
-    """(3, 5, 9, 9): passing rows and then crossing a gap, by (1, weight, weighted y) and by power of h."""
-    crossing, passing = np.zeros((5, 9, 9)), np.zeros((3, 1, 9, 9))
-    crossing[0] = passing[0] = np.eye(9)
-    for target, source, power, coefficient in _CROSSING:
-        crossing[power, target, source] = coefficient
-    for factor, terms in enumerate((_WEIGHT, _WEIGHTED_Y), start=1):
-        for target, source, sign in terms:
-            passing[factor, 0, target, source] = sign
-    return crossing @ passing
-
-
-_STEP = _step_table()
 
 
 class Smoothed(NamedTuple):
@@ -69,7 +66,7 @@ class Smoothed(NamedTuple):
 def degrees_of_freedom(gaps: Floats, counts: Floats, penalties: Floats) -> Floats:
     """The sum of the leverages, for each penalty."""
     weights = counts / penalties[:, None]
-    left, right = _sides(gaps, weights, np.zeros_like(weights), _WITHOUT_Y)
+    left, right = _sides(gaps, weights)
     own = weights * (left[C] + right[C])
     return np.asarray((own / (own + _determinant(left, right))).sum(axis=1))
 
@@ -77,7 +74,7 @@ def degrees_of_freedom(gaps: Floats, counts: Floats, penalties: Floats) -> Float
 def smooth(gaps: Floats, counts: Floats, means: Floats, penalties: Floats) -> Smoothed:
     """The spline at each distinct x. A row that the others cannot predict has no finite left-out values."""
     weights = counts / penalties[:, None]
-    left, right = _sides(gaps, weights, weights * means, 9)
+    left, right = _sides(gaps, weights, weights * means)
     (_, a1, b1, c1, _, e1, f1, u1, v1), (_, a2, b2, c2, _, e2, f2, u2, v2) = left, right
     # The right side runs the other way, so its b, f and v change sign.
     b, c, f, d = b1 - b2, c1 + c2, f1 - f2, _determinant(left, right)
@@ -99,35 +96,56 @@ def _determinant(left: Floats, right: Floats) -> Floats:
     return np.asarray(left[D] + right[D] + left[A] * right[C] + right[A] * left[C] + 2 * left[B] * right[B])
 
 
-def _sides(gaps: Floats, weights: Floats, weighted_y: Floats, size: int) -> tuple[Floats, Floats]:
-    """The first `size` numbers, with k = 1, for all that lies left of each x and for all that lies right."""
+def _sides(gaps: Floats, weights: Floats, weighted_y: Floats | None = None) -> tuple[Floats, Floats]:
+    """The five or nine numbers, with k = 1, for all that lies left of each x and for all that lies right."""
+    # Both sides at every penalty lie along one axis, and the x along the last, so numpy's loops are long.
     penalties = len(weights)
-    # The x run along the last axis here, so that numpy's loops are long.
-    powers = np.ones((2, 1, 1, 5, len(gaps)))
-    powers[:, 0, 0, 1] = gaps, gaps[::-1]
+    powers = np.ones((5, 2 * penalties, len(gaps)))
+    powers[1, :penalties], powers[1, penalties:] = gaps, gaps[::-1]
     for power in range(2, 5):
-        np.multiply(powers[..., power - 1, :], powers[..., 1, :], out=powers[..., power, :])
-    kinds = 2 if size == _WITHOUT_Y else 3
-    factors = np.ones((2, penalties, kinds, 1, len(gaps)))
-    for kind, values in zip(range(1, kinds), (weights, weighted_y), strict=False):
-        factors[:, :, kind, 0] = values[:, :-1], values[:, :0:-1]
-    table = _STEP[:kinds, :, :size, :size].reshape(5 * kinds, -1)
-
-    states = np.zeros((2, penalties, len(gaps) + 1, size, 1))
-    states[:, :, 0, K] = 1
+        np.multiply(powers[power - 1], powers[1], out=powers[power])
+    passed = [
+        np.concatenate([each[:, :-1], each[:, :0:-1]]) for each in (weights, weighted_y) if each is not None
+    ]
+    states = np.zeros((len(passed), 5, 2 * penalties, len(gaps) + 1))
+    states[:, K] = 1
     block = max(_BLOCK // (2 * penalties), 32)
     for start in range(0, len(gaps), block):
-        terms = factors[..., start : start + block] * powers[..., start : start + block]
-        steps = (terms.reshape(2, penalties, len(table), -1).mT @ table).reshape(2, penalties, -1, size, size)
-        _run(steps, states[:, :, start : start + block + 1])
-    left, right = states[..., 0].transpose(0, 3, 1, 2)
-    return left, right[..., ::-1]
+        part = slice(start, start + block)
+        _advance(
+            states[..., start : start + block + 1], powers[..., part], *(each[:, part] for each in passed)
+        )
+    found = states[0] if weighted_y is None else np.concatenate([states[0], states[1, E:]])
+    return found[:, :penalties], found[:, penalties:, ::-1]
+
+
+def _advance(states: Floats, powers: Floats, weights: Floats, weighted_y: Floats | None = None) -> None:
+    """From the first of the states to the rest. Each step passes the rows at one x, and crosses a gap."""
+    steps = powers.take(_CROSSING[0], axis=0)
+    steps *= _CROSSING[1]
+    # Passing rows of weight w adds w k to a, and w c to d.
+    steps[:, K] += weights * steps[:, A]
+    steps[:, C] += weights * steps[:, D]
+    _run(steps, states[0])
+    if weighted_y is None:
+        return
+    known = states[0, ..., :-1]
+    growth = np.einsum("jsx,jsx->sx", steps[K], known)
+    steps = powers.take(_CROSSING_WITH_Y[0], axis=0)
+    steps *= _CROSSING_WITH_Y[1]
+    # It takes w f from v, and adds w y times k, c and b to e, u and v.
+    steps[:, F] -= weights * steps[:, V]
+    steps[:, K] = weighted_y * (steps[:, E] + steps[:, U] * known[C] + steps[:, V] * known[B])
+    steps[K, K] = growth
+    _run(steps, states[1])
 
 
 def _run(steps: Floats, states: Floats) -> None:
     """Fill states[i + 1] = steps[i] @ states[i] from states[0]. Pairing the steps takes log₂ n passes."""
-    if steps.shape[2] > 1:
-        pairs = steps[:, :, 1::2] @ steps[:, :, :-1:2]
-        _run(pairs * (1 / pairs[..., :1, :1]), states[:, :, ::2])
-    following = steps[:, :, ::2] @ states[:, :, :-1:2]
-    states[:, :, 1::2] = following / following[..., :1, :]
+    evens = steps[..., ::2].copy()
+    if pairs := steps.shape[-1] // 2:
+        both = np.einsum("ijsx,jksx->iksx", steps[..., 1::2].copy(), evens[..., :pairs])
+        both *= 1 / both[K, K]
+        _run(both, states[..., ::2])
+    following = np.einsum("ijsx,jsx->isx", evens, states[..., :-1:2].copy())
+    np.divide(following, following[K], out=states[..., 1::2])

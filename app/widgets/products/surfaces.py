@@ -81,10 +81,12 @@ def fitted(scene: Scene, generated: bool) -> Frame:
     }
 
 
+@cached
 def levels(scene: Scene) -> Floats:
     """A low, a middle and a high value of the first predictor: ones that were seen, if values repeat."""
-    seen = np.quantile(scene.x, [0.12, 0.5, 0.88], method="nearest")
-    if len(np.unique(scene.x)) <= max(len(scene.x) / 2, 1):
+    x = np.sort(scene.x)
+    seen = x[np.rint((len(x) - 1) * np.array([0.12, 0.5, 0.88])).astype(int)]
+    if 1 + np.count_nonzero(np.diff(x)) <= max(len(x) / 2, 1):
         return np.unique(seen)
     return np.unique([rounded_in(scene.data.x, level, 50 * np.ptp(scene.x)) for level in seen])
 
