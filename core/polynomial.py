@@ -36,6 +36,8 @@ from .ridge_left_out import rescaled_shortcut
 from .scaling import SCALES, Scaling, no_scaling
 from .terms import by_name, term_names
 
+PENALISED_ROUNDING = 1e-10
+"""The greatest share by which rounding moves a penalised fit's weight or coefficient."""
 _REMEMBERED_X = 2000
 
 
@@ -165,7 +167,9 @@ class PolynomialFit(LinearFit):
             return errors
         # Stacking a penalty costs a digit more, but sums that cancel are worked out again in long numbers.
         if scaling in (None, self.scaling):
-            return np.fmin(10 * errors, 1e-10 * np.abs(self.weights if scaling else self.coefficients))
+            return np.fmin(
+                10 * errors, PENALISED_ROUNDING * np.abs(self.weights if scaling else self.coefficients)
+            )
         return 10 * errors
 
     @cached_property

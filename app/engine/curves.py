@@ -1,6 +1,7 @@
 """Fitted curves on a chart, with an arrow wherever one leaves the frame."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from polyplay.app.engine.shapes import Curve, Floats, Frame
 from polyplay.core.messages import say
 
 _POINTS = 241
+_FINER = np.linspace(0, 1, 65)
 
 
 def marks(
@@ -64,13 +66,13 @@ def peaks(x: Floats, y: Floats, curve: Curve, up: Axis) -> tuple[Floats, Floats]
     side = (y > up.high).astype(int) - (y < up.low)
     if not side.any():
         return x[:0], y[:0]
-    stretches = np.split(np.arange(len(y)), np.flatnonzero(np.diff(side)) + 1)
-    far = np.array([rows[np.argmax(y[rows] * side[rows[0]])] for rows in stretches if side[rows[0]]], int)
+    ends, outward = [0, *((side[1:] != side[:-1]).nonzero()[0] + 1).tolist(), len(y)], y * side
+    far = np.array([start + outward[start:stop].argmax() for start, stop in pairwise(ends) if side[start]])
     # The value is written out, so the peak is hunted down between the points that are drawn.
     low, high, each = x[np.maximum(far - 1, 0)], x[np.minimum(far + 1, len(x) - 1)], np.arange(len(far))
     for _ in range(3):
-        finer = np.linspace(low, high, 65, axis=1)
+        finer = low[:, None] + (high - low)[:, None] * _FINER
         heights = curve(finer.ravel()).reshape(finer.shape)
         best = (heights * side[far, None]).argmax(axis=1)
-        low, high = finer[each, np.maximum(best - 1, 0)], finer[each, np.minimum(best + 1, 64)]
+        low, high = finer[each, np.maximum(best - 1, 0)], finer[each, np.minimum(best + 1, len(_FINER) - 1)]
     return finer[each, best], heights[each, best]

@@ -5,7 +5,7 @@ To add a family, see `entry.py`.
 """
 
 from polyplay.app.families.catalogue import comparable, entries
-from polyplay.app.families.digits import true_figures
+from polyplay.app.families.digits import true_figures, weight_figures
 from polyplay.app.families.fitting import caption, describe, equation, fit, for_data
 from polyplay.app.families.rows import data_csv, rows_csv, rows_file
 from polyplay.app.families.scripts import python_script, r_script
@@ -24,4 +24,5 @@ __all__ = [
     "rows_csv",
     "rows_file",
     "true_figures",
+    "weight_figures",
 ]

@@ -9,6 +9,7 @@ from polyplay.app import text
 from polyplay.core import messages
 from polyplay.core.checks import Floats
 from polyplay.core.messages import say
+from polyplay.core.polynomial import PENALISED_ROUNDING, PolynomialFit
 from polyplay.datasets import Column, Dataset
 
 TOLERANCE = 1e-4
@@ -59,7 +60,7 @@ def true_digits(values: Floats, errors: Floats) -> list[int]:
     """How many significant digits of each value stand well clear of its rounding error."""
     with np.errstate(all="ignore"):
         digits = np.floor(np.log10(np.abs(values))) + 1 - np.ceil(np.log10(_CLEAR * errors))
-    return [int(each) for each in np.nan_to_num(digits).clip(0, _ALL_DIGITS)]
+    return [int(min(each, _ALL_DIGITS)) if each > 0 else 0 for each in digits.tolist()]
 
 
 def to_digits(values: Floats, digits: Sequence[int]) -> Floats:
@@ -76,6 +77,12 @@ def true_figures(values: Floats, errors: Floats, digits: int = 4) -> list[str]:
         else "0"
         for value, count in zip(values.tolist(), counts, strict=True)
     ]
+
+
+def weight_figures(fit: PolynomialFit) -> list[str]:
+    """All but the intercept. With a penalty, the bound on rounding leaves more digits than a table shows."""
+    errors = PENALISED_ROUNDING * np.abs(fit.weights) if fit.penalty else fit.rounding_errors(fit.scaling)
+    return true_figures(fit.weights, errors)[1:]
 
 
 def rounded_to(value: float, step: float) -> float:

@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 from polyplay import core
 from polyplay.app import families, text
-from polyplay.app.engine import axis, curves, points, progress, score_charts, scores, shapes, tables
+from polyplay.app.engine import (
+    axis,
+    curves,
+    points,
+    polynomials,
+    progress,
+    score_charts,
+    scores,
+    shapes,
+    tables,
+)
 from polyplay.app.engine.caching import cached
 from polyplay.app.engine.dials import Dial
 from polyplay.app.engine.labels import Placer
@@ -65,7 +75,13 @@ class Dials:
 @cached
 def fit(scene: Scene, name: str, df: int) -> core.Fit | None:
     with suppress(core.Refusal):
-        return _COMPETITORS[name].family.at_df(*scene.training, df).fit(*scene.training)
+        family = _COMPETITORS[name].family.at_df(*scene.training, df)
+        # Every degree comes from one pass over the rows.
+        return (
+            polynomials.fit(scene, df - 1)
+            if family == core.Polynomial(df - 1)
+            else family.fit(*scene.training)
+        )
     return None
 
 

@@ -176,10 +176,7 @@ def numbers(scene: Scene, degree: int, penalty: float) -> Frame:
         "coefficients": shapes.table(
             {
                 say("power of standardised x"): [str(power + 1) for power in range(degree)],
-                **{
-                    name: families.true_figures(fit.weights, fit.rounding_errors(fit.scaling))[1:]
-                    for name, fit in made.items()
-                },
+                **{name: families.weight_figures(fit) for name, fit in made.items()},
             }
         ),
         "numbers": tables.of_rows(scene, made),

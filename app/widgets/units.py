@@ -103,7 +103,7 @@ def _fitted(scene: Scene, unit: str, scale: str, degree: int, penalty: float) ->
     own, shown, divisor = converted(scene, "cm"), converted(scene, unit), _DIVISORS[unit]
     fit = polynomials.fit(shown, degree, penalty, scale)
     drawn = curves.frame(own, {"curve": lambda x: fit(x / divisor)}, values=False)
-    figures = families.true_figures(fit.weights, fit.rounding_errors(fit.scaling))[1:]
+    figures = families.weight_figures(fit)
     return Fitted(
         drawn["curve"],
         drawn["curve_arrows"],

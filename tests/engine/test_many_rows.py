@@ -1,12 +1,14 @@
 import json
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 from polyplay import datasets
 from polyplay.app import widgets
-from polyplay.app.engine import packs, selection
+from polyplay.app.engine import edits, packs, selection
 from polyplay.app.engine.scene import Scene
+from polyplay.app.engine.session import Session
 from polyplay.app.frontend import picture
 from polyplay.datasets import Column, Dataset
 
@@ -52,13 +54,27 @@ def test_every_dot_has_a_handle_near_it():
 @pytest.mark.parametrize("rows", [3000, 20_000])
 def test_a_drag_changes_no_other_dot_and_sends_little(rows):
     scene, playground = wages(rows), widgets.load("playground")
-    before, after = (playground.frame(OWN | {"edits": edits}, scene) for edits in ("", "1500,50,201,0"))
+    before, after = (playground.frame(OWN | {"edits": each}, scene) for each in ("", "1500,50,201,0"))
     assert set(heights(after)) - set(heights(before)) == {201}
     assert set(heights(before)) - set(heights(after)) <= {scene.y[1500]}
     assert 1500 in after["point_handles"]["ids"]
     state = {name: dial.spellings[0] for name, dial in playground.dials.items()} | OWN
     content = packs.finish(packs.build(playground, state | {"edits": "1500,50,201,0"}, scene))
     assert len(json.dumps(content, separators=(",", ":"))) < 100_000
+
+
+def test_each_step_of_a_drag_applies_its_edits_once():
+    session = Session(widgets.load)
+    state = {name: dial.spellings[0] for name, dial in widgets.load("playground").dials.items()}
+    state |= OWN | {"upload": session.keep(wages(3000).data)}
+    with patch.object(edits, "apply", wraps=edits.apply) as apply:
+        for x in (40, 50, 60):
+            gesture = {"target": "point", "kind": "move", "id": 7, "x": x, "y": 100}
+            state = session.answer(
+                {"ask": "frame", "view": "playground", "state": state, "gesture": gesture}
+            )["pins"]
+    assert state["edits"].startswith("7,60,100")
+    assert apply.call_count == 3
 
 
 @pytest.mark.parametrize(("rows", "curve_is_in_front"), [(100, False), (3000, True)])

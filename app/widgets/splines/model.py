@@ -69,8 +69,8 @@ def wide(scene: Scene) -> Scene:
 
 def piece_grids(curve: core.SplineFit, curved: bool, points: int = 56) -> list[Floats]:
     """Each stops just short of its upper knot, which belongs to the next piece."""
-    edges, width = [curve.low, *curve.knots, curve.high], curve.high - curve.low
-    return [
-        np.linspace(low, high - 1e-6 * (high - low), 2 + curved * (5 + int(points * (high - low) / width)))
-        for low, high in pairwise(edges)
-    ]
+    grids, width = [], curve.high - curve.low
+    for low, high in pairwise(curve.basis.edges.tolist()):
+        steps = 1 + curved * (5 + int(points * (high - low) / width))
+        grids.append(low + np.arange(steps + 1) * ((high - 1e-6 * (high - low) - low) / steps))
+    return grids
