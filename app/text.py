@@ -83,6 +83,16 @@ def series(words: Sequence[str]) -> str:
     return _comma(words).join(words)
 
 
+def sentence_gap() -> str:
+    """A space, except where punctuation brings its own, as in Chinese."""
+    return " " if messages.language().comma.endswith(" ") else ""
+
+
+def sentences(*each: str | None) -> str:
+    """One after another, leaving out any that are empty."""
+    return sentence_gap().join(filter(None, each))
+
+
 def to_places(value: float, places: int) -> str:
     """Like `fixed`, for a number of places that follows the data's unit and may be any size."""
     if places > 8:

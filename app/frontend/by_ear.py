@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from polyplay.app import text
 from polyplay.app.engine import descriptions, marks
 from polyplay.app.engine.layout import Chart, Layout, Table
 from polyplay.app.engine.marks import Mark
@@ -24,7 +25,11 @@ def spec(chart: Chart, layout: Layout) -> dict[str, Any]:
 
 def description(chart: Chart, frame: Frame, veiled: bool) -> str:
     shapes = (frame.get(field) for field, hidden in descriptions.fields(chart) if not (veiled and hidden))
-    return " ".join(filter(None, shapes))
+    return text.sentences(*shapes)
+
+
+def is_all_under_veil(chart: Chart) -> bool:
+    return {mark.is_under_veil for mark in descriptions.described(chart)} == {True}
 
 
 def keys(chart: Chart, layout: Layout) -> Iterator[str]:

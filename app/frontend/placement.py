@@ -51,9 +51,13 @@ def place(
 ) -> Placement:
     """Refuses whatever the widget could not honour."""
     widget, given, hide = widgets.load(name), dict(dials or {}), tuple(hide)
-    for part in hide:
-        if part not in (readout.field for readout in widget.layout.readouts):
-            widget.dial(part)
+    readouts = [readout.field for readout in widget.layout.readouts]
+    if unknown := [part for part in hide if part not in (*widget.dials, *readouts)]:
+        shown = [dial for dial in widget.dials if widget.dials[dial].control != "none"]
+        raise Refusal(
+            f"{name} has no dial or readout called “{unknown[0]}” to hide. "
+            f"Its dials are {text.english_listing(shown)}. Its readouts are {text.english_listing(readouts)}."
+        )
     if veil and not widget.layout.has_veil:
         raise Refusal(f"{name} shows no validation rows, so there is nothing to veil.")
     if data is not None:

@@ -5,6 +5,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
+from polyplay.app import text
 from polyplay.core.messages import language, say, say_count, say_unfilled
 
 
@@ -22,5 +23,5 @@ def environment(package: str, **globals: Any) -> jinja2.Environment:
         loader=jinja2.PackageLoader(package), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     made.globals.update(say=say, say_count=say_count, say_unfilled=say_unfilled, language=language)
-    made.globals.update(rich=rich, code=code, **globals)
+    made.globals.update(rich=rich, code=code, gap=text.sentence_gap(), **globals)
     return made

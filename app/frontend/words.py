@@ -1,5 +1,6 @@
 """Every sentence that a widget's script says. The script only fills in the names in braces."""
 
+from polyplay.app import text
 from polyplay.core.messages import say, say_unfilled
 from polyplay.datasets import limits
 
@@ -61,6 +62,7 @@ def widget_words() -> dict[str, str]:
         "notLoaded": say("That choice could not be loaded. Check the connection and try again."),
         "cannotHold": say("The data could not be kept in memory. Try again, or use fewer rows."),
         "tooOld": browser_words()["tooOld"],
+        "gap": text.sentence_gap(),
         "chart": say("chart"),
         "cell": say_unfilled("{heading}: {value}."),
         "firstRow": say("This is the first row."),

@@ -18,6 +18,7 @@ _ATTRIBUTES = re.compile(
     r"|separator|m(in|ax)size|[lr]space|movablelimits|largeop|linethickness|linebreak|notation|width|height"
     r"|depth|voffset|(column|row)(align|lines|spacing|span)"
 )
+_PRIMES = ("′", "″", "‴", "⁗")
 
 
 @lru_cache(maxsize=2048)
@@ -48,5 +49,8 @@ def _written(element: Element) -> Markup:
         if _ATTRIBUTES.fullmatch(name)
     )
     tag = element.tag if re.fullmatch("m[a-z]+|none", element.tag) else "mrow"
+    # A prime is small and raised already. Chromium would shrink and raise it again.
+    if tag == "msup" and html.unescape(element[-1].text or "") in _PRIMES:
+        tag = "mrow"
     inside = html.unescape(element.text or "") + Markup().join(map(_written, element))
     return Markup("<{0}{1}>{2}</{0}>").format(tag, attributes, inside)

@@ -81,7 +81,10 @@ def template(name: str) -> jinja2.Template:
 def _words() -> dict[str, str]:
     return {
         "badValue": say_unfilled("{name} cannot be “{value}”, so it is at its default."),
-        "cannotHide": say_unfilled("There is no dial called “{name}” to hide."),
+        "cannotHide": say_unfilled(
+            "There is no dial or readout called “{name}” to hide. Choose from {choices}."
+        ),
+        "needsTwo": say("This needs two predictors, and your data has one, so you see the lesson’s data."),
         "noSuchPage": say_unfilled("There is no {name} “{value}”, so this is the start of the lesson."),
         "unknownRows": say("This link does not say which file its edits were made on, so they are left out."),
         "ownPutAside": say(

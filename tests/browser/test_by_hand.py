@@ -14,6 +14,11 @@ def edited(page):
     return page.locator(".edited").first
 
 
+def grip(page):
+    expect(found := page.locator(".grip")).to_be_focused()
+    return found
+
+
 def test_the_curve_follows_a_point_and_the_link_reload_and_next_page_keep_it(server, visit):
     page = drag(drawn(visit(server.url + "/playground")), (104, 16.1), (120, 80))
     expect(page).to_have_url(re.compile(r"edits=0,(119|120)[.\d]*,(79|80)[.\d]*,0$"))
@@ -41,6 +46,14 @@ def test_keys_that_outrun_the_engine_are_applied_in_order_and_undone_one_at_a_ti
         page.keyboard.press(key)
     slide(page, "Degree", 2)
     expect(drawn(page)).to_have_url(re.compile(r"degree=2&edits=0,104,16.1,1$"))
+
+    page.get_by_role("button", name="Next point").press("Enter")
+    before = grip(page).get_attribute("aria-label")
+    page.keyboard.press("ArrowUp")
+    expect(page.locator(".grip")).not_to_have_attribute("aria-label", before)
+    expect(page.locator(".moved-to[aria-live]")).to_have_text(grip(page).get_attribute("aria-label"))
+    page.keyboard.press("Control+z")
+    expect(page.locator(".moved-to")).to_have_text(before)
 
     page.get_by_role("button", name="Add a point").press("Enter")
     page.keyboard.press("ArrowUp")

@@ -16,7 +16,7 @@ FAULTS = """async (embedded) => {
   const box = (part) => part.getBoundingClientRect();
   const faults = new Set();
   const check = () => {
-    const [main, dial] = [shown(".stage > *")[0], shown(".dial")[0]];
+    const [main, dial] = [shown(".leading")[0], shown(".dial")[0]];
     for (const part of [main, dial, ...shown(".readouts > div, .refused .sentence")]) {
       if (box(part).top < 0 || box(part).bottom > innerHeight) faults.add(`out of view: ${part.className || "score"}`);
     }

@@ -200,3 +200,19 @@ def test_each_of_our_links_and_questions_reaches_its_frame_with_no_engine(ours, 
             polling=50,
         )
     assert page.workers == []
+
+
+def test_a_phone_s_dock_leads_to_every_chart_and_keeps_the_one_that_was_chosen(theirs, visit):
+    page = drawn(visit(theirs, 360, 640))
+    link, figure = page.get_by_role("link", name="Try degree 2"), page.locator(".figure").first
+    fit, residuals = figure.locator(".plot").all()
+    link.evaluate("(link) => link.scrollIntoView({ block: 'end' })")
+    figure.get_by_role("button", name="Next chart (1/2)").click()
+    link.click()
+    expect(validation_score(page)).to_have_text("0.9623")
+    see(residuals, validation_score(page), link)
+    figure.get_by_role("button", name="More below").click()
+    see(figure.locator(".sentence"))
+    page.evaluate("scrollTo(0, 0)")
+    expect(figure).not_to_contain_class("docked")
+    see(fit)

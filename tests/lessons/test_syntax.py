@@ -6,6 +6,7 @@ import pytest
 
 from polyplay.app import lessons, widgets
 from polyplay.app.lessons import values
+from polyplay.app.lessons.maths import mathml
 from polyplay.core import Refusal
 
 OWN = '{{ widget("playground", data="trial.csv", x="dose", y="effect", degree=2) }}\n\n'
@@ -159,3 +160,8 @@ def test_our_lesson_has_no_mistake_and_keeps_its_released_addresses():
         *(page + end for page in pages for end in (".html", "/index.html")),
     }
     assert released <= lessons.site_files(lesson).keys()
+
+
+def test_a_prime_stays_on_the_line_and_a_power_does_not():
+    written = mathml("f''(x)^2", block=False)
+    assert "<mrow><mi>f</mi><mi>″</mi></mrow>" in written and written.count("<msup>") == 1

@@ -22,7 +22,8 @@ export const look = {
   },
 
   get forCharts(): Look {
-    const scale = this.presenting ? Math.max(1, Math.min(innerWidth / 620, innerHeight / 460)) : 1;
+    // A little more than the text grows in present.css. Any more, and the axes crowd out a lower chart.
+    const scale = this.presenting ? Math.max(1, Math.min(innerWidth / 730, innerHeight / 550)) : 1;
     return { dark: this.dark, scale };
   },
 

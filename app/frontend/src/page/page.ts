@@ -5,11 +5,12 @@ import { OWN } from "../model/dials";
 import { say } from "../model/spec";
 import { uploads } from "../model/uploads";
 import { MOUNTED } from "../mount";
+import { all } from "../view/dom";
 import type { WidgetView } from "../view/widget";
 import type { PageConfig } from "./config";
 import { type Entries, readLink, withQuery, writeLink } from "./link";
 import { look } from "./look";
-import { travel } from "./travel";
+import { suits, tabUpload, travel } from "./travel";
 
 // Browsers throttle `replaceState`, so wait until the dial rests.
 const REST = 120;
@@ -115,14 +116,21 @@ export class Page {
     const { words } = this.config;
     const given = (key: string) =>
       this.query.get(`${spec.id}.${key}`) ?? (first || key === "hide" ? this.query.get(key) : null);
-    const { state, hidden, veiled, complaints } = readLink(spec, given, words, travel.upload);
-    const parts = [...view.element.querySelectorAll<HTMLElement>("[data-readout]")].map(
-      (part) => part.dataset.readout,
+    const { upload } = travel;
+    const follows = !!upload?.follows && suits(upload, view);
+    const { state, hidden, veiled, complaints } = readLink(
+      spec,
+      given,
+      words,
+      upload && { ...upload, follows },
     );
+    if (upload?.follows && !follows && given("data") === null) complaints.push(words.needsTwo);
+    const readouts = all("[data-readout]", view.element).map((part) => part.dataset.readout);
+    const parts = [...Object.keys(view.controls), ...readouts];
     const unknown = [...hidden].filter((name) => !(name in spec.dials) && !parts.includes(name));
     for (const name of unknown) hidden.delete(name);
     if (this.config.widgets.length === 1)
-      complaints.push(...unknown.map((name) => say(words.cannotHide, { name })));
+      complaints.push(...unknown.map((name) => say(words.cannotHide, { name, choices: parts.join(", ") })));
     if (this.table && state.upload && state.upload !== spec.upload?.key) {
       uploads.hold({ key: state.upload, title: spec.words.own, encoded: this.table });
     }
@@ -151,8 +159,11 @@ export class Page {
       void uploads.recall(last).then((upload) => upload && !view.upload && view.offer(upload));
     }
     view.on("upload", (upload) => {
-      travel.upload = { key: upload.key, follows: true };
-      for (const other of takers()) if (!other.hidden.has("data")) other.use(upload);
+      const given = (travel.upload = tabUpload(upload, true));
+      for (const other of takers().filter(({ hidden }) => !hidden.has("data"))) {
+        if (suits(given, other)) other.use(upload);
+        else other.offer(upload);
+      }
     });
     view.on("forget", (keys) => {
       if (keys.includes(travel.upload?.key ?? "")) travel.upload = undefined;
@@ -161,7 +172,7 @@ export class Page {
     view.controls.data.element.addEventListener("input", () => {
       const { upload, state } = view;
       if (upload && upload.key !== view.spec.upload?.key)
-        travel.upload = { key: upload.key, follows: state.data === OWN };
+        travel.upload = tabUpload(upload, state.data === OWN);
     });
     view.on("change", () => this.keepLinkedTable(view));
   }
@@ -173,7 +184,7 @@ export class Page {
     const run = async () => {
       const upload = uploads.known(key);
       if (upload && model.state.values.upload === key && (await uploads.keep(upload))) {
-        travel.upload = { key, follows: true };
+        travel.upload = tabUpload(upload, true);
       }
     };
     model.queue.add({ topic: "point", run });

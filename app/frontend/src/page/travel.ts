@@ -1,7 +1,7 @@
 // What goes along to the next page, and what is waiting on coming back to this one.
 
 import { handMade, OWN, rowDials } from "../model/dials";
-import type { State } from "../model/spec";
+import type { State, Upload } from "../model/spec";
 import { tabStorage } from "../model/tab-storage";
 import type { WidgetView } from "../view/widget";
 import { type Entries, withQuery } from "./link";
@@ -11,6 +11,17 @@ import { look } from "./look";
 export interface TabUpload {
   key: string;
   follows: boolean;
+  /** Unknown for rows that came in a link. */
+  predictors?: number;
+}
+
+export function tabUpload({ key, choices }: Upload, follows: boolean): TabUpload {
+  return { key, follows, predictors: choices && (choices.x2 ? 2 : 1) };
+}
+
+/** Rows do not follow the reader into a widget that could only refuse them. */
+export function suits({ predictors = Infinity }: TabUpload, { element }: WidgetView): boolean {
+  return predictors >= Number(element.dataset.predictors ?? 1);
 }
 
 interface LeftWidget {

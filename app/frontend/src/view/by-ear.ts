@@ -61,7 +61,7 @@ export class ByEar {
 
   show(): void {
     const shapes = this.seen<string>(this.chart, this.chart.spec.byEar.shapes);
-    const text = shapes.map(({ value }) => value).join(" ");
+    const text = shapes.map(({ value }) => value).join(this.words.gap);
     for (const description of this.descriptions) setText(description, text);
   }
 
@@ -95,7 +95,7 @@ export class ByEar {
       return value && heading ? [say(words.cell, { heading, value })] : value || [];
     });
     const end = row === rows[0] ? [words.firstRow] : row === rows.at(-1) ? [words.lastRow] : [];
-    this.speak([...cells, ...end].join(" "));
+    this.speak([...cells, ...end].join(words.gap));
     if (probe) this.point({ chart, index: row });
   }
 

@@ -2,7 +2,7 @@
 
 import type { HandleKind, HandlePoints } from "../model/spec";
 import type { ChartView, Pixels } from "./chart";
-import { all, one } from "./dom";
+import { all, one, setText } from "./dom";
 
 export interface Handle {
   chart: ChartView;
@@ -61,7 +61,12 @@ export class Selection {
       const points = handle?.chart === chart ? handlePoints(chart, handle.kind) : undefined;
       const hadFocus = grip.matches(":focus");
       chart.place(grip, carried?.chart === chart ? carried.at : chart.pixelsOf(points, index));
-      if (points && index >= 0) grip.setAttribute("aria-label", points.labels[index]);
+      const label = points?.labels[index];
+      if (label && label !== grip.getAttribute("aria-label")) {
+        grip.setAttribute("aria-label", label);
+        // Most screen readers say a name as the focus arrives, and not when it changes.
+        setText(one(".moved-to", chart.surface), hadFocus && !carried ? label : "");
+      }
       if (hadFocus && grip.hidden) chart.surface.focus({ preventScroll: true });
     }
     for (const button of all<HTMLButtonElement>("[data-needs]", this.widget)) {
