@@ -6,6 +6,7 @@ import engine
 import every_widget
 import interfaces
 import lecture_hall
+import own_files
 import rivals
 from playwright.sync_api import sync_playwright
 from serving import launch_chromium
@@ -17,7 +18,8 @@ PARTS = {
     "widgets": every_widget.measure,
     "building": every_widget.measure_building,
     "engine": engine.measure,
-    "files": engine.measure_files,
+    "files": own_files.measure,
+    "panel": own_files.measure_panel,
     "core": interfaces.measure_core,
     "interfaces": interfaces.measure,
 }
