@@ -44,8 +44,9 @@ def read_delimited(text: str, notes: Sequence[str] = (), spaces: bool = True) ->
     if not any(_merit(sample, separator)):
         separator = ","
     try:
-        plain = _is_plain(text, lines, separator)
-        rows = Rows.cut([*lines, _END], separator) if plain else Rows.of(_split(lines, separator))
+        rows = Rows.cut([*lines, _END], separator) if _is_plain(text, separator) else None
+        if rows is None or rows.longest_cell() > csv.field_size_limit():
+            rows = Rows.of(_split(lines, separator))
     except csv.Error:
         raise Refusal(
             say('A cell opens a quotation mark (") that never closes, or is far too long. Correct that cell.')
@@ -72,13 +73,10 @@ def read_delimited(text: str, notes: Sequence[str] = (), spaces: bool = True) ->
     return Grid(rows, numbers[:-1], separator if separator in DELIMITERS else " ", lines, notes)
 
 
-def _is_plain(text: str, lines: Sequence[str], separator: str) -> bool:
-    """Whether `csv` would only cut at every separator, with no quotation, padding or long cell to mind."""
+def _is_plain(text: str, separator: str) -> bool:
+    """Whether `csv` would only cut at every separator, with no quotation or padding to mind."""
     padded = " " in text and (text[0] == " " or "\n " in text or separator + " " in text)
-    quoted = '"' in text
-    return (
-        separator in DELIMITERS and not (padded or quoted) and max(map(len, lines)) < csv.field_size_limit()
-    )
+    return separator in DELIMITERS and not padded and '"' not in text
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:

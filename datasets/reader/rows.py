@@ -38,6 +38,7 @@ class Rows(Sequence[Row]):
         bounds = np.append(0, np.flatnonzero(self._bytes[self._ends] == ord(_ROW_END)) + 1)
         self._firsts, self.widths, self._stored = bounds[:-1], np.diff(bounds), stored
         self._width = 0
+        self._seen: dict[int, Row] = {}
 
     @classmethod
     def of(cls, rows: Iterable[Iterable[str]], stored: NDArray[np.bool_] | None = None) -> Self:
@@ -57,7 +58,9 @@ class Rows(Sequence[Row]):
     @overload
     def __getitem__(self, index: slice) -> list[Row]: ...
     def __getitem__(self, index: int | slice) -> Row | list[Row]:
-        return list(self.take(index)) if isinstance(index, slice) else self._unpack(index)
+        if isinstance(index, slice):
+            return list(self.take(index))
+        return self._seen.get(index) or self._seen.setdefault(index, self._unpack(index))
 
     def __iter__(self) -> Iterator[Row]:
         return map(self._unpack, range(len(self)))
@@ -65,7 +68,7 @@ class Rows(Sequence[Row]):
     def take(self, rows: Indices | slice, width: int = 0) -> Self:
         """Those rows. With a width, they are cut or padded with gaps to it."""
         part = copy(self)
-        part._firsts, part.widths = self._firsts[rows], self.widths[rows]
+        part._firsts, part.widths, part._seen = self._firsts[rows], self.widths[rows], {}
         if width:
             part.widths, part._width = np.minimum(part.widths, width), width
         return part
@@ -78,10 +81,17 @@ class Rows(Sequence[Row]):
         cells, starts, ends = self._spans(index)
         sizes = ends - starts + 1
         stops = sizes.cumsum()
-        text = self._bytes[np.arange(sizes.sum()) + np.repeat(ends + 1 - stops, sizes)]
+        # From one byte to the next is a step of one, but for the jump to each cell's start.
+        steps = np.ones(sizes.sum(), np.intp)
+        steps[stops - sizes] = starts - np.append(0, ends[:-1])
+        text = self._bytes[steps.cumsum(out=steps)]
         text[text == ord("\n")] = ord(" ")
         text[stops - 1] = ord("\n")
         return text.tobytes().decode(), None if self._stored is None else self._stored[cells] & (sizes > 1)
+
+    def longest_cell(self) -> int:
+        """In bytes."""
+        return int((self._ends - self._starts[:-1]).max())
 
     def are_empty(self) -> NDArray[np.bool_]:
         """For each row, whether nothing stands between its separators."""
