@@ -77,7 +77,7 @@ def get_code(page):
         return ""
     began = time.perf_counter()
     page.get_by_role("button", name="Get code").dispatch_event("click")
-    page.wait_for_selector("dialog.code .choices", timeout=120_000)
+    page.wait_for_selector("dialog.code .picked", timeout=120_000)
     return f"{time.perf_counter() - began:.2f}"
 
 

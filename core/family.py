@@ -98,6 +98,10 @@ class Family(ABC):
                 squares = np.square(residuals)
             yield np.bincount(fold_of, squares) / np.bincount(fold_of)
 
+    def why_folds_approximate(self, x: Floats, fold_of: Integers) -> str | None:
+        """How `fold_errors` may differ from refitting on these folds, or None where it does not."""
+        return None
+
     def is_simpler_than(self, other: Self) -> bool:
         """True where the settings alone show that it has no more degrees of freedom, which saves a fit."""
         return False

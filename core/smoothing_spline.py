@@ -76,8 +76,7 @@ class SmoothingSpline(Family):
 
         def error(family: Self, fold: int) -> float:
             held, fit = fold_of == fold, None
-            is_set = family.penalty is not None or family.df is not None
-            if is_set and (family.df or 0) <= MAX_CONDENSED_DF and (few := condensed(fold)):
+            if family._may_condense and (few := condensed(fold)):
                 with suppress(Refusal):
                     fit = family._fit(few)
             try:
@@ -90,6 +89,20 @@ class SmoothingSpline(Family):
 
         for family in settings:
             yield np.array([error(family, fold) for fold in range(fold_of.max() + 1)])
+
+    def why_folds_approximate(self, x: Floats, fold_of: Integers) -> str | None:
+        distinct = (len(np.unique(x[fold_of != fold])) for fold in range(fold_of.max() + 1))
+        if not self._may_condense or all(count <= MAX_UNCONDENSED_X for count in distinct):
+            return None
+        return (
+            f"The {fold_of.max() + 1}-fold MSE of a smoothing spline with at most {MAX_CONDENSED_DF} degrees "
+            f"of freedom is approximate here, to about 8 digits. Past {MAX_UNCONDENSED_X:,} different x, "
+            "each fold is fitted with neighbouring x merged."
+        )
+
+    @property
+    def _may_condense(self) -> bool:
+        return (self.df, self.penalty) != (None, None) and (self.df or 0) <= MAX_CONDENSED_DF
 
     def is_simpler_than(self, other: Self) -> bool:
         if self.df is not None and other.df is not None:

@@ -11,6 +11,7 @@ examples:
 
 import argparse
 import sys
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from polyplay.app.commands import data_options
@@ -107,33 +108,15 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _approximations(args: argparse.Namespace, report: "Report") -> list[str]:
-    import numpy as np
-
     from polyplay import core
     from polyplay.app.families.tables import training_rows
-    from polyplay.core.spline_penalty import MAX_CONDENSED_DF, MAX_UNCONDENSED_X
 
     if not args.folds:
         return []
-    # The df that a penalty gives is known only for the one that was fitted.
-    others = report.choice.found.candidates if report.choice else ()
-    scored = [(report.fit.family, round(report.fit.df)), *((family, 0) for family in others)]
-    if not any(
-        isinstance(family, core.SmoothingSpline)
-        and (family.df, family.penalty) != (None, None)
-        and (family.df or df) <= MAX_CONDENSED_DF
-        for family, df in scored
-    ):
-        return []
     x, _ = training_rows(report.data)
     fold_of = core.assign_folds(len(x), args.folds, args.seed or 0)
-    if all(len(np.unique(x[fold_of != fold])) <= MAX_UNCONDENSED_X for fold in range(args.folds)):
-        return []
-    return [
-        f"The {args.folds}-fold MSE of a smoothing spline with at most {MAX_CONDENSED_DF} degrees of freedom "
-        f"is approximate here, to about 8 digits. Past {MAX_UNCONDENSED_X:,} different x, each fold is "
-        "fitted with neighbouring x merged."
-    ]
+    scored = [report.fit.family, *(report.choice.found.candidates if report.choice else ())]
+    return [*islice(filter(None, (family.why_folds_approximate(x, fold_of) for family in scored)), 1)]
 
 
 def _given(args: argparse.Namespace) -> dict[str, str | bool]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from numpy.typing import ArrayLike
 
 from polyplay.app.engine.axis import Axis
@@ -139,8 +139,8 @@ def _colour(colour: Colour) -> str:
 
 
 def _tag(name: str, attributes: dict[str, Any], *children: str) -> Markup:
-    written = Markup().join(Markup(' {}="{}"').format(*each) for each in attributes.items())
-    return Markup("<{0}{1}>{2}</{0}>").format(name, written, Markup().join(children))
+    written = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
+    return Markup(f"<{name}{written}>{''.join(map(escape, children))}</{name}>")
 
 
 def _marker(name: str, radius: float) -> Markup:
