@@ -16,6 +16,7 @@ from polyplay.app import widgets
 from polyplay.app.engine.session import Session
 
 ON_OWN_ROWS = "polyplay.widgets[0].state.data === 'own' && !polyplay.widgets[0].busy"
+ANSWERED = "document.querySelector('dialog[open] .picked')?.checkVisibility()"
 HEAD = ["", "First frame (s)", "Every stop (s)", "A point moves (ms)", "Get code (s)"]
 
 
@@ -28,13 +29,13 @@ def bring(page, path):
     page.wait_for_timeout(1000)
     began = time.perf_counter()
     page.get_by_label("A CSV").set_input_files(path)
-    page.wait_for_selector("dialog .picked", timeout=120_000)
+    page.wait_for_function(ANSWERED, polling=5, timeout=120_000)
     reading = time.perf_counter() - began
     page.locator("select[name=x2]").select_option("age")
     page.wait_for_timeout(500)
     began = time.perf_counter()
     page.get_by_role("button", name="Use this data").dispatch_event("click")
-    page.wait_for_function(ON_OWN_ROWS, polling=10, timeout=120_000)
+    page.wait_for_function(ON_OWN_ROWS, polling=5, timeout=120_000)
     first = reading + time.perf_counter() - began
     page.wait_for_function(EVERY_STOP, polling=50, timeout=300_000)
     return first, reading + time.perf_counter() - began
@@ -77,7 +78,7 @@ def get_code(page):
         return ""
     began = time.perf_counter()
     page.get_by_role("button", name="Get code").dispatch_event("click")
-    page.wait_for_selector("dialog.code .picked", timeout=120_000)
+    page.wait_for_function(ANSWERED, polling=5, timeout=120_000)
     return f"{time.perf_counter() - began:.2f}"
 
 

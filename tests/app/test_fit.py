@@ -272,7 +272,7 @@ def test_at_follows_the_order_of_dates(fit, file, order, day):
     ],
 )
 def test_approximate_folds_are_noted(capsys, monkeypatch, file, distinct, words, approximate):
-    monkeypatch.setattr("polyplay.core.spline_penalty.MAX_UNCONDENSED_X", 250)
+    monkeypatch.setattr("polyplay.core.smoothing_spline.MAX_UNCONDENSED_X", 250)
     path = file("x,y\n" + "".join(f"{n % distinct},{np.sin(n):.3f}\n" for n in range(400)))
     assert main(["fit", str(path), "--model", "smooth", *words.split()]) == 0
     assert ("is approximate" in capsys.readouterr().err) == approximate
