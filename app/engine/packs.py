@@ -145,7 +145,8 @@ def _drawables(table: Floats) -> list[Any]:
         return list(table.tolist())
     ordered = np.sort(table)
     gaps, spans = np.diff(ordered), ordered[:, -1] - ordered[:, 0]
-    least = np.where(gaps > 0, gaps, np.inf).min(axis=1, keepdims=True)
+    # No grid finer than the step is kept, and dividing by a far finer gap would overflow.
+    least = np.where(gaps > 0, gaps, np.inf).min(axis=1).clip(spans / (2 * _LEVELS))[:, None]
     is_on_grid = np.abs(gaps / least - np.rint(gaps / least)).max(axis=1) < 1e-6
     grids = []
     for first, span, gap, on_grid in zip(
