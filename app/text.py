@@ -88,9 +88,9 @@ def sentence_gap() -> str:
     return " " if messages.language().comma.endswith(" ") else ""
 
 
-def sentences(*each: str | None) -> str:
-    """One after another, leaving out any that are empty."""
-    return sentence_gap().join(filter(None, each))
+def closed_up(sentences: str) -> str:
+    """Without the spaces that joining them has left after a full-width stop."""
+    return sentences.replace("。 ", "。")
 
 
 def to_places(value: float, places: int) -> str:

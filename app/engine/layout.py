@@ -92,6 +92,8 @@ class Layout:
     stage: Sequence[Block]
     readouts: Sequence[Readout]
     more: Sequence[Block] = ()
+    makes_own_split: bool = False
+    """The widget decides which rows are for validation."""
 
     def blocks(self) -> Iterator[Block]:
         return walk([*self.stage, *self.more])
@@ -109,9 +111,10 @@ class Layout:
         return [Table(field, captions[field], under_veil=True) for field in fields if field not in shown]
 
     @property
-    def has_split(self) -> bool:
-        """Whether it draws validation rows. If not, no point can be moved between the two sets."""
-        return any(mark.colour == "validation" for chart in self.charts for mark in chart.marks)
+    def can_hold_back(self) -> bool:
+        """Whether a point can be moved between the training and the validation rows."""
+        has_split = any(mark.colour == "validation" for chart in self.charts for mark in chart.marks)
+        return has_split and not self.makes_own_split
 
     @property
     def has_veil(self) -> bool:

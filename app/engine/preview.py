@@ -97,7 +97,7 @@ class OpenedFile:
                 "head": list(table.names),
                 "columns": [list(each) for each in zip(*cells, strict=True)],
             },
-            "summary": " ".join(summary),
+            "summary": text.sentence_gap().join(summary),
             "problem": _worded(outcome) if isinstance(outcome, Refusal) else "",
             "menus": [*_column_menus(table, columns), *self._reading_menus(table, columns, choices, outcome)],
         }
@@ -247,7 +247,9 @@ def _too_few_columns(table: Table, advice: str = "") -> Refusal:
 
 
 def _worded(refusal: Refusal) -> str:
-    return f"{refusal.cause} {_ADVICE[refusal.option]}" if isinstance(refusal, Question) else str(refusal)
+    return text.closed_up(
+        f"{refusal.cause} {_ADVICE[refusal.option]}" if isinstance(refusal, Question) else str(refusal)
+    )
 
 
 def _columns(table: Table, choices: Choices) -> dict[str, str]:

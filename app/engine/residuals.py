@@ -12,11 +12,12 @@ from polyplay.app.engine.shapes import Curve, Frame
 from polyplay.core.messages import say
 
 MARKS: list[Mark] = [
-    Lines("zero", "curve", width=1.5),
     Stems("training_stems", "training", alpha=0.45),
     Stems("validation_stems", "validation", alpha=0.55),
     Rows("training_residuals", "training", spoken=say("training")),
     Rows("validation_residuals", "validation", spoken=say("validation")),
+    # In front, since dense dots would hide it.
+    Lines("zero", "curve", width=1.5),
     Arrows("residual_arrows", "ink", under_veil=True),
 ]
 """For a chart with `y="residual_axis"` and `probe="residual_points"`."""

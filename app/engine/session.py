@@ -10,6 +10,7 @@ from collections.abc import Callable, Generator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from polyplay.app import text
 from polyplay.app.engine import encoding, packs
 from polyplay.app.engine.gesture import Gesture
 from polyplay.app.engine.scene import Scene
@@ -64,7 +65,7 @@ class Session:
         except _Missing as missing:
             return {"missing": str(missing)}
         except Refusal as refusal:
-            return {"refusal": str(refusal), "dial": getattr(refusal, "dial", None)}
+            return {"refusal": text.closed_up(str(refusal)), "dial": getattr(refusal, "dial", None)}
         except MemoryError:
             return {
                 "refusal": say("There is not enough memory for that. Try fewer rows, or close other tabs.")

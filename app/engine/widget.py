@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
+from polyplay.app import text
 from polyplay.app.engine import editing
 from polyplay.app.engine.axis import Axis
 from polyplay.app.engine.descriptions import Describer
@@ -48,6 +49,8 @@ class Widget:
     """
     source: Callable[..., Scene] | None = None
     """For a widget with rows of its own instead of a `data` dial. The dials that it names must be paged."""
+    predictors: int = 1
+    """How many it needs. A reader's own rows with fewer do not follow them into it."""
     slow: bool = False
     """Even one frame is a long job, so Panel sends a prebuilt pack instead wherever there is one."""
 
@@ -150,7 +153,8 @@ class Widget:
                 n: value for n, value in fields.items() if isinstance(value, Axis)
             }
             makers.update({name: part for name in own if name not in makers})
-            return describer.describe(fields, find_axis)
+            made = describer.describe(fields, find_axis)
+            return made if text.sentence_gap() else _closed_up(made)
 
         return run
 
@@ -159,6 +163,10 @@ class Widget:
         settings = self.read(state)
         run = self.runner(self.scene(settings, own))
         return {key: value for part in self.parts for key, value in run(part, settings).items()}
+
+
+def _closed_up(part: Frame) -> Frame:
+    return {name: text.closed_up(value) if isinstance(value, str) else value for name, value in part.items()}
 
 
 @cache

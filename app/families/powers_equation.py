@@ -81,7 +81,7 @@ def polynomial_equation(fit: PolynomialFit, data: Dataset) -> str:
             equation=f"{data.y.name} = {written}",
             definitions=meanings + in_units,
         )
-        + " "
+        + text.sentence_gap()
         + caveat
     )
 

@@ -25,7 +25,7 @@ def spec(chart: Chart, layout: Layout) -> dict[str, Any]:
 
 def description(chart: Chart, frame: Frame, veiled: bool) -> str:
     shapes = (frame.get(field) for field, hidden in descriptions.fields(chart) if not (veiled and hidden))
-    return text.sentences(*shapes)
+    return text.sentence_gap().join(filter(None, shapes))
 
 
 def is_all_under_veil(chart: Chart) -> bool:

@@ -1,5 +1,7 @@
 """Indicator columns: one for each bin, and a fit that is each bin's mean."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -82,7 +84,8 @@ def bin_names(scene: Scene, bins: Knots, placement: str) -> list[str]:
     starts = [scene.say.x(start_of_bin(scene, cut)) for cut in cuts_for(scene, bins, placement)]
     if not starts:
         return [say("every row")]
-    return [say("below {x}", x=starts[0]), *(say("from {x}", x=start) for start in starts)]
+    between = (say("{low} to under {high}", low=low, high=high) for low, high in pairwise(starts))
+    return [say("below {x}", x=starts[0]), *between, say("from {x}", x=starts[-1])]
 
 
 def empty_bins(scene: Scene, cuts: Floats) -> NDArray[np.bool_]:

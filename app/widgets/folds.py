@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ from polyplay.app.engine.dials import Dial
 from polyplay.app.engine.error_charts import say_mse
 from polyplay.app.engine.gesture import Gesture
 from polyplay.app.engine.layout import Chart, Layout, Readout
-from polyplay.app.engine.marks import Boxes, Dots, Rows, Stems
+from polyplay.app.engine.marks import Boxes, Dots, Mark, Rows, Stems
 from polyplay.app.engine.scene import Scene, unsplit
 from polyplay.app.engine.shapes import Floats, Frame
 from polyplay.app.engine.standard import data_dial
@@ -337,15 +338,17 @@ def drawn_fold(scene: Scene, choose: str, k: Folds, index: int, number: int) -> 
     sentences = [
         say_count(
             "Fold {fold} of {folds} holds {count} row.",
-            "Fold {fold} of {folds} holds {count} rows, picked at random.",
+            "Fold {fold} of {folds} holds {count} rows.",
             int(held.sum()),
             fold=text.plain(number + 1),
             folds=text.plain(found.fold_errors.shape[1]),
         ),
+        *([] if k == "loo" else [say("The folds are picked at random.")]),
+    ]
+    verdict = [
         say("The curve is fitted to the other folds, and scored on this one."),
         _SETTINGS[choose].sentence(value),
     ]
-    verdict = []
     if found.candidates[index] == found.choice:
         verdict.append(say("It is the simplest model within one standard error (SE) of the lowest mean MSE."))
     if None in found.errors or len(places) < len(_SETTINGS[choose].values):
@@ -385,6 +388,11 @@ def drag(scene: Scene, edits: str, gesture: Gesture) -> dict[str, str]:
     return editing.act(scene, edits, gesture)
 
 
+def _veiled(*marks: Mark) -> list[Mark]:
+    """The model that is drawn is the answer that cross-validation gave."""
+    return [replace(mark, under_veil=True) for mark in marks]
+
+
 WIDGET = Widget(
     "folds",
     say("Cross-validation, fold by fold"),
@@ -401,7 +409,7 @@ WIDGET = Widget(
                     *points.UNSPLIT_EDITS,
                     Stems("residuals", "validation", alpha=0.7),
                     Rows("training", "training", say("other folds")),
-                    *curves.marks(legend=say("fit")),
+                    *_veiled(*curves.marks(legend=say("fit"))),
                     Rows("validation", "validation", say("this fold")),
                 ],
                 "numbers",
@@ -412,7 +420,7 @@ WIDGET = Widget(
             Chart(
                 say("The cross-validation MSE at each value, with its standard error"),
                 [
-                    score_charts.cursor_mark(),
+                    *_veiled(score_charts.cursor_mark()),
                     Dots("fold_errors", "validation", say("this fold"), size=7),
                     *error_charts.MARKS,
                 ],
@@ -428,6 +436,7 @@ WIDGET = Widget(
             Readout("best", say("Lowest MSE"), under_veil=True),
             Readout("choice", say("One-SE choice"), "rival", under_veil=True),
         ],
+        makes_own_split=True,
     ),
     fits=fits,
     gestures={"point": drag},

@@ -135,6 +135,10 @@ def describe_longest(scene: Scene, longest: tuple[core.Run, ...]) -> str:
             "{runs} runs tie for longest, at length {length}.", runs=text.plain(len(longest)), length=length
         )
     start, end = scene.say.x(scene.x[run.first]), scene.say.x(scene.x[run.last], True)
+    if scene.x[run.first] == scene.x[run.last]:
+        if run.side > 0:
+            return say("The longest has length {length}, at {x}, above the fit.", length=length, x=end)
+        return say("The longest has length {length}, at {x}, below the fit.", length=length, x=end)
     where = {"length": length, "start": start, "end": end}
     if run.side > 0:
         return say("The longest has length {length}, from {start} to {end}, above the fit.", **where)

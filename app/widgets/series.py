@@ -149,7 +149,7 @@ def columns(scene: Scene, degree: int, basis: str) -> Frame:
             size=text.plain(_STRONG),
         ),
         "condition": text.significant(core.condition_number(made, intercept=True), 3),
-        "correlation": text.fixed(others.max(), 4) if degree > 1 else say("none"),
+        "correlation": text.fixed(others.max(), 4) if degree > 1 else text.UNDEFINED,
         "correlations": shapes.table(
             [
                 (say("column"), numbers),

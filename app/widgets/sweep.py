@@ -20,7 +20,7 @@ from polyplay.app.engine.scores import Measure
 from polyplay.app.engine.shapes import Floats, Frame
 from polyplay.app.engine.standard import data_dial, degree_dial, penalty_dial, score_dial, seed_dial
 from polyplay.app.engine.widget import Widget
-from polyplay.core.messages import say, say_count
+from polyplay.core.messages import say
 from polyplay.datasets import Dataset
 
 _POWER_AXIS = Axis(say("power"), 0.4, 14.6, (1, 5, 10, 14), ("1", "5", "10", "14"), axis.whole)
@@ -134,12 +134,12 @@ def words(scene: Scene, degree: int, score: Measure) -> Frame:
     spell, name = partial(scores.spelled, scene, score), scores.NAMES[score]
     training, validation = by_degree(scene, 0.0, score)
     best = score_charts.best_and_worst(validation, score, spell)[0]
-    peak = say_count(
-        "Validation {score} is best at degree {degrees}.",
-        "Validation {score} ties for best at degrees {degrees}.",
-        len(best),
-        score=name,
-        degrees=score_charts.spans(best),
+    # A tie is not a plural: Chinese has one form for any count.
+    found = {"score": name, "degrees": score_charts.spans(best)}
+    peak = (
+        say("Validation {score} ties for best at degrees {degrees}.", **found)
+        if len(best) > 1
+        else say("Validation {score} is best at degree {degrees}.", **found)
     )
     return {
         "best_degrees": score_charts.spans(best),

@@ -164,4 +164,5 @@ WIDGET = Widget(
         ],
         more=[Text("incomplete")],
     ),
+    predictors=2,
 )

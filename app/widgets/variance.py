@@ -36,7 +36,7 @@ class Dials:
     )
     noise = Dial(
         say("Noise"),
-        {0.0: say("none"), **{kg: text.with_unit(text.plain(kg), _PEOPLE.y.unit) for kg in (3.0, 6.0, 9.0)}},
+        {kg: text.with_unit(text.plain(kg), _PEOPLE.y.unit) for kg in (0.0, 3.0, 6.0, 9.0)},
         6.0,
         term="σ",
         doc="The standard deviation of the noise in each weight.",

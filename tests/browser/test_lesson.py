@@ -44,7 +44,7 @@ IS_SEEN = """(element) => {
 def theirs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lesson")
     (folder / "1.md").write_text(TEXT, encoding="utf-8")
-    (folder / "2.md").write_text("# The end")
+    (folder / "2.md").write_text('# The end\n\n{{ widget("terms") }}')
     with lazy_host(lessons.site_files(lessons.load(folder))) as url:
         yield url
 
@@ -171,6 +171,13 @@ def test_a_link_that_replaces_the_readers_data_says_so_and_undo_brings_it_back(t
     expect(validation_score(page)).to_have_text("0.9623")
     notes.get_by_role("button", name="Undo").click()
     expect(readout(page, "Training R²")).to_have_text("1.0000")
+
+    # They have one predictor, so they pass by a widget that needs two.
+    page.goto(theirs + "/terms.html")
+    expect(page.locator(".widget > .notes")).to_contain_text("needs two predictors")
+    expect(drawn(page).locator(".sentence")).to_contain_text("height, girth")
+    page.goto(theirs + "/playground.html")
+    expect(page.get_by_label("Data", exact=True)).to_have_value("own")
 
 
 def test_an_embedded_chapter_is_its_first_widget_with_every_dial(theirs, visit):

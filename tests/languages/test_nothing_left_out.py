@@ -78,3 +78,13 @@ def test_nothing_is_said_before_a_language_can_be_chosen():
     code = f"import sys; sys.setprofile({watch}); import polyplay.core, polyplay.datasets.reader"
     done = pseudo_language.run("python", "-c", code)
     assert (done.stdout, done.stderr) == ("", "")
+
+
+def test_chinese_has_no_space_between_sentences_and_no_tie_where_there_is_none():
+    code = (
+        "from polyplay.app import widgets; load = widgets.load;"
+        "print(load('sweep').frame({})['veiled_sentence'], load('folds').frame({})['sentence'], sep='|')"
+    )
+    done = pseudo_language.run("python", "-X", "utf8", "-c", code, language="zh")
+    assert done.stdout.count("。") > 3 and "。 " not in done.stdout
+    assert "最好" in done.stdout and "并列" not in done.stdout

@@ -57,3 +57,8 @@ def test_picking_up_a_cut_leaves_every_row_in_its_bin(placement):
 def test_too_many_bins_is_not_read_as_a_cut():
     with pytest.raises(Refusal, match="from 1 to 12"):
         BINS.read({"bins": "13"})
+
+
+def test_a_column_is_headed_by_both_ends_of_its_bin():
+    head = BINS.frame({"bins": "130,165"})["indicators"]["head"]
+    assert head[1:] == ["below 130", "130 to under 165", "from 165"]

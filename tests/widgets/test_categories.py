@@ -69,5 +69,6 @@ def test_too_many_levels_are_refused(widget, levels):
 
 
 def test_only_a_widget_with_validation_rows_offers_to_move_a_point_there():
-    assert widgets.load("playground").layout.has_split
-    assert not PRODUCTS.layout.has_split
+    assert widgets.load("playground").layout.can_hold_back
+    assert not PRODUCTS.layout.can_hold_back
+    assert not widgets.load("folds").layout.can_hold_back

@@ -6,6 +6,7 @@ import numpy as np
 
 from polyplay import datasets
 from polyplay.app import widgets
+from polyplay.app.engine.scene import Scene
 
 
 def test_steps_lists_every_degree_that_is_best():
@@ -21,3 +22,9 @@ def test_residuals_shades_every_longest_run():
         frame = widgets.load("residuals").frame({"degree": str(degree)})
         assert len(frame["longest_band"]["left"]) == lengths.count(max(lengths))
         assert ("tie" in frame["veiled_sentence"]) == (lengths.count(max(lengths)) > 1)
+
+
+def test_a_run_at_one_value_of_x_is_not_said_to_go_from_there_to_there():
+    x, y = [1, 2, 3, 3, 3, 4, 5], [1, -2.5, 1, 1, 1, -2.5, 1]
+    frame = widgets.load("residuals").frame({"data": "own"}, Scene(datasets.from_arrays(x, y, holdout=0)))
+    assert "has length 3, at 3, above the fit." in frame["veiled_sentence"]

@@ -24,7 +24,14 @@ def test_no_sentence_or_readout_in_sight_depends_on_the_validation_rows(widget):
     other = replace(people, y=replace(people.y, values=people.y.values + 9 * people.held))
     axes = Scene(people)
     seen, seen_with_other = (seen_under_the_veil(widget, data, axes) for data in (people, other))
-    if widget.name == "folds":
-        # The sentence describes the curve that is drawn, which cross-validation chose.
-        del seen["sentence"], seen_with_other["sentence"]
     assert seen == seen_with_other
+
+
+def test_folds_keeps_the_model_that_it_chose_under_the_veil():
+    in_sight = [
+        mark.field
+        for chart in widgets.load("folds").layout.charts
+        for mark in chart.marks
+        if not mark.is_under_veil
+    ]
+    assert "training" in in_sight and not {"curve", "curve_arrows", "cursor"} & set(in_sight)

@@ -121,4 +121,5 @@ WIDGET = Widget(
     ),
     fits=fits,
     gestures={"point": drag},
+    predictors=2,
 )

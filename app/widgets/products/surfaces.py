@@ -118,7 +118,7 @@ def slices(scene: Scene, shown: Scene, fits: list[core.PolynomialFit]) -> Frame:
     # A label that had to leave its side would seem to name another curve. The sentence has the values too.
     is_clear = labels["anchor"] == ["center_left"] * len(names)
     return {
-        "faded": shapes.lines(faded),
+        **({} if np.array_equal(faded, solid) else {"faded": shapes.lines(faded)}),
         "solid": shapes.lines(solid),
         **({"levels": labels} if is_clear else {}),
         "far": panels.arrows(placer, everywhere, scene.say.rough_y),
