@@ -1,5 +1,6 @@
 """The playground against its Streamlit and marimo twins, in Chromium."""
 
+import re
 import statistics
 import time
 
@@ -8,6 +9,8 @@ from serving import polyplay_server
 from slow_link import SlowLink
 
 RUNS = 5
+# Pages note their own times. Asking sooner would load Playwright's scripts into them as they start.
+UNWATCHED = 1500
 LAYOUT_SHIFT = """() => {
   const observer = new PerformanceObserver(() => {});
   observer.observe({ type: "layout-shift", buffered: true });
@@ -40,7 +43,8 @@ def working_dial(browser, link):
     with timed_page(browser) as page:
         page.add_init_script(EARLY_TURN)
         page.goto(link.url, wait_until="commit")
-        return page.wait_for_function("window.answered", polling=200).json_value() / 1000
+        page.wait_for_timeout(UNWATCHED)
+        return page.wait_for_function("window.answered").json_value() / 1000
 
 
 def start_to_usable(browser, make):
@@ -55,6 +59,7 @@ def start_to_usable(browser, make):
 
 def cold_load(browser, server, is_ours):
     with SlowLink(server.port) as link, timed_page(browser, link.url) as page:
+        page.wait_for_timeout(UNWATCHED)
         seconds = usable(page)
         page.wait_for_timeout(1500)
         moved = link.received / 1e6
@@ -99,7 +104,8 @@ def weights(browser):
             alive = usable(page)
             jump, whole = page.evaluate(LAYOUT_SHIFT), link.received
         with timed_page(browser) as page:
-            page.route("**/*-bokeh.js", lambda route: None)
+            # Neither Bokeh nor a pack may come, so a dial that works has needed neither.
+            page.route(re.compile(r"/assets/\w+-(?!site|widgets|font)"), lambda route: None)
             link.received = 0
             page.goto(link.url, wait_until="commit")
             page.wait_for_selector(".widget.ready")

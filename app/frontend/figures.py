@@ -15,7 +15,7 @@ from polyplay.app.engine.labels import FONT_SIZE, PADDING, STRIP
 from polyplay.app.engine.layout import Chart
 from polyplay.app.engine.marks import Arrows, Band, Boxes, Dots, Labels, Lines, Mark, Rows, Squares, Stems
 from polyplay.app.engine.palette import light
-from polyplay.app.frontend.picture import ARROW_SIZE, borders, has_strips
+from polyplay.app.frontend.picture import ARROW_CLEARANCE, ARROW_SIZE, borders, has_strips
 
 _FONT = "Polyplay Sans, system-ui, sans-serif"
 
@@ -131,8 +131,7 @@ def _glyphs(mark: Mark) -> list[Glyph]:
         case Labels():
             return [models.Text(**words)]
         case Arrows():
-            # More room above and below keeps a value clear of its arrow, and still within the strip.
-            words["padding"] = (PADDING, 2 * PADDING)
+            words["padding"] = (PADDING, ARROW_CLEARANCE)
             arrow = models.Scatter(marker=field("marker"), size=ARROW_SIZE, **fill)
             return [models.Text(**words), arrow] if mark.values else [arrow]
     raise TypeError(f"{mark!r} cannot be drawn")

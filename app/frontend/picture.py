@@ -27,6 +27,8 @@ _MARKERS = {
     "inverted_triangle": "M-1-.58H1L0 1.15z",
 }
 ARROW_SIZE = 9
+ARROW_CLEARANCE = 8
+"""Keeps a value and its commas clear of its arrow, and still within the strip."""
 _MOST_ROWS_IN_FRONT = 600
 """More dots would bury a curve, so they go behind it."""
 
@@ -113,7 +115,7 @@ def _style(mark: Mark) -> dict[str, Any]:
         "alpha": mark.alpha,
         "size": getattr(mark, "size", ARROW_SIZE * isinstance(mark, Arrows)),
         "marker": getattr(mark, "marker", "circle"),
-        "padding": [PADDING, 2 * PADDING if isinstance(mark, Arrows) else PADDING],
+        "padding": [PADDING, ARROW_CLEARANCE if isinstance(mark, Arrows) else PADDING],
         # Lines and areas are cut at the edge of the frame.
         "clipped": not isinstance(mark, Dots | Labels | Arrows),
         "isRows": isinstance(mark, Dots) and mark.still,

@@ -14,7 +14,8 @@ export interface Look {
 export type Pixels = [left: number, top: number];
 type Columns = Record<string, number[]> | undefined;
 
-const SIZES = /^(line_width|size|line_dash|min_border_\w+|major_label_standoff|[xy]_offset|\w+font_size)$/;
+const SIZES =
+  /^(line_width|size|padding|line_dash|min_border_\w+|major_label_standoff|[xy]_offset|\w+font_size)$/;
 const REACH = 22;
 
 export class ChartView {
@@ -185,7 +186,7 @@ function restyled(figure: unknown, colours: Record<string, string>, scale: numbe
       if (Array.isArray(size)) return size.map(grow);
       if (typeof size === "string") return `${parseFloat(size) * scale}px`;
       if (typeof size === "number")
-        return /^(min_border|major)/.test(key) ? Math.round(size * scale) : size * scale;
+        return /^(min_border|major|padding)/.test(key) ? Math.round(size * scale) : size * scale;
       const wrapped = size as { type?: string; value: unknown } | null;
       return wrapped?.type === "value" ? { ...wrapped, value: grow(wrapped.value) } : size;
     };
