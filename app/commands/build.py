@@ -14,10 +14,12 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from polyplay.app import languages
 from polyplay.app.commands import language_option
+from polyplay.app.commands.progress import Progress
 
 _MOST_BUILDERS = 4
 _LONG_LESSON = 4
@@ -56,7 +58,7 @@ def write(source: Path | None, args: argparse.Namespace) -> None:
         copies = max(1, min(_MOST_BUILDERS, os.cpu_count() or 1) // len(editions)) if is_long else 1
         # Small fits side by side: threads inside each would only fight for the cores.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        with tempfile.TemporaryDirectory() as claims:
+        with tempfile.TemporaryDirectory() as claims, Progress(partial(_how_far, claims)):
             shares = languages.each_in_its_language(
                 editions * copies, _build, source, output, as_scorm, claims
             )
@@ -79,8 +81,6 @@ def _build(
     source: Path | None, output: Path, as_scorm: bool, claims: str
 ) -> tuple[dict[str, bytes], list[str]]:
     """The files of this process's language that no other process has begun, and what they give away."""
-    from tqdm import tqdm
-
     from polyplay.app import lessons
     from polyplay.app.lessons.scorm import scorm_files
     from polyplay.app.site import cache, prebuilt
@@ -94,23 +94,28 @@ def _build(
             f"Choose a folder of its own, such as {output / 'public'}."
         )
     files = scorm_files(lesson) if as_scorm else lessons.site_files(lesson)
-    line = edition.site.index(edition.code) if edition.site else 0
-    title = f"Building {edition.folder}".strip()
     # The pages share their figures and their long jobs, so one process makes them all, and then joins in.
     packs = list(filter(prebuilt.is_quick_pack, files))
-    is_first = _claim(claims, title)
+    is_first = _claim(Path(claims, f"{len(files)}-{edition.code}.count"))
     paths = [*(path for path in files if is_first and path not in packs), *packs]
-    with tqdm(
-        paths, title, unit="file", leave=False, disable=None if is_first else True, position=line
-    ) as bar:
-        mine = (path for path in bar if _claim(claims, edition.folder + path))
-        return {edition.folder + path: files[path]() for path in mine}, lesson.published
+    mine = (path for path in paths if _claim(_claim_file(claims, edition.folder + path)))
+    return {edition.folder + path: files[path]() for path in mine}, lesson.published
 
 
-def _claim(claims: str, job: str) -> bool:
+def _claim_file(claims: str, path: str) -> Path:
+    return Path(claims, hashlib.sha256(path.encode()).hexdigest() + ".begun")
+
+
+def _claim(job: Path) -> bool:
     """Whether this process is the first to ask for the job."""
     try:
-        Path(claims, hashlib.sha256(job.encode()).hexdigest()).touch(exist_ok=False)
+        job.touch(exist_ok=False)
     except FileExistsError:
         return False
     return True
+
+
+def _how_far(claims: str) -> str:
+    total = sum(int(file.name.partition("-")[0]) for file in Path(claims).glob("*.count"))
+    begun = len(list(Path(claims).glob("*.begun")))
+    return f"Building file {begun} of {total}" if total else "Reading the lesson"

@@ -3,15 +3,16 @@
 import sys
 import threading
 import time
+from collections.abc import Callable
 from typing import Self
 
 _DELAY, _TICK = 1.0, 0.2
 
 
 class Progress:
-    """Set `step` as the work goes on. A clock beside it keeps running through a long step."""
+    """Set `step` as the work goes on, or give a function. A clock beside it runs through a long step."""
 
-    def __init__(self, step: str) -> None:
+    def __init__(self, step: str | Callable[[], str]) -> None:
         self.step = step
         self._notes: list[str] = []
         self._began = time.monotonic()
@@ -38,7 +39,8 @@ class Progress:
         from tqdm import tqdm
 
         def line() -> str:
-            return f"{self.step} [{tqdm.format_interval(time.monotonic() - self._began)}]"
+            step = self.step() if callable(self.step) else self.step
+            return f"{step} [{tqdm.format_interval(time.monotonic() - self._began)}]"
 
         with tqdm(desc=line(), bar_format="{desc}", leave=False) as bar:
             while not self._done.wait(_TICK):
