@@ -87,35 +87,38 @@ def one(browser, make):
     return [*times, *map(statistics.median, [*zip(*loads, strict=True), starts])]
 
 
+def crowded_link(server):
+    return SlowLink(server.port, 0.1, 1.6e6)
+
+
+def weight(browser, server, scripts, proof):
+    """Kilobytes of a page that may load only these scripts, and that shows this proof with them."""
+    with crowded_link(server) as link, timed_page(browser) as page:
+        page.route(re.compile(rf"/assets/\w+-(?!({'|'.join(scripts)})\b)"), lambda route: route.abort())
+        page.goto(link.url)
+        page.wait_for_selector(proof)
+        page.get_by_text("0.9620").first.wait_for()
+        return link.received / 1e3
+
+
 def weights(browser):
-    """Kilobytes until the still chart and its scores are on screen, a dial redraws it, and Bokeh has."""
-    with polyplay_server() as server, SlowLink(server.port, 0.1, 1.6e6) as link:
+    with polyplay_server() as server:
         wait_for_quiet()
-        with timed_page(browser) as page:
-            # With every other request held back, only the page's own bytes can have drawn it.
-            page.route("**/assets/*", lambda route: None)
-            page.goto(link.url, wait_until="commit")
-            page.wait_for_selector(".widget .still circle")
-            page.get_by_text("0.9620").first.wait_for()
-            shown = page.evaluate("performance.now()")
-            page.wait_for_timeout(1000)
-        still, link.received = link.received, 0
-        with timed_page(browser, link.url) as page:
-            alive = usable(page)
-            jump, whole = page.evaluate(LAYOUT_SHIFT), link.received
-        with timed_page(browser) as page:
-            # Neither Bokeh nor a pack may come, so a dial that works has needed neither.
-            page.route(re.compile(r"/assets/\w+-(?!site|widgets|font)"), lambda route: None)
-            link.received = 0
-            page.goto(link.url, wait_until="commit")
-            page.wait_for_selector(".widget.ready")
-            page.wait_for_timeout(500)
-            dial = link.received
-        rows = [
-            ["The first chart and its scores", at_most(still / 1e3, 40), f"{shown / 1000:.2f}"],
-            ["A dial redraws the chart", at_most(dial / 1e3, 280), f"{working_dial(browser, link):.2f}"],
-            ["Bokeh has taken over", at_most(whole / 1e3, 280), f"{alive:.2f}"],
-        ]
+        scripts = ["site", "widgets", "font", "bokeh"]
+        still = weight(browser, server, ["none"], ".widget .still circle")
+        dial = weight(browser, server, scripts[:-1], ".widget.ready")
+        whole = weight(browser, server, scripts, ".chart.painted")
+        with crowded_link(server) as link:
+            answered = working_dial(browser, link)
+        with crowded_link(server) as link, timed_page(browser, link.url) as page:
+            page.wait_for_timeout(UNWATCHED)
+            alive, jump = usable(page), page.evaluate(LAYOUT_SHIFT)
+            shown = page.evaluate("stopwatch.firstScore")
+    rows = [
+        ["The first chart and its scores", at_most(still, 40), f"{shown / 1000:.2f}"],
+        ["A dial redraws the chart", at_most(dial, 280), f"{answered:.2f}"],
+        ["Bokeh has taken over", at_most(whole, 280), f"{alive:.2f}"],
+    ]
     table(f"The first page at 1.6 Mbit/s and 100 ms (layout shift {jump:.3f})", ["", "kB", "s"], rows)
 
 

@@ -353,9 +353,11 @@ def drawn_fold(scene: Scene, choose: str, k: Folds, index: int, number: int) -> 
         verdict.append(say("It is the simplest model within one standard error (SE) of the lowest mean MSE."))
     if None in found.errors or len(places) < len(_SETTINGS[choose].values):
         verdict.append(say("Values with no mean MSE cannot be fitted without one of the folds."))
+    # Among hundreds of rings, stems would be a solid block.
+    few = shown if len(shown) <= selection.PICKABLE_ROWS else shown[:0]
     return {
         **frame,
-        "residuals": shapes.stems(x[shown], y[shown], scene.y_axis.clip(fit(x[shown]) if len(shown) else [])),
+        "residuals": shapes.stems(x[few], y[few], scene.y_axis.clip(fit(x[few]) if len(few) else [])),
         "cursor": score_charts.cursor(int(places[index]), up),
         "fold_errors": shapes.dots(places[up.holds(errors)], errors[up.holds(errors)]),
         "fold_mse": say_mse(scene, errors[index]),

@@ -10,9 +10,9 @@ from PIL import Image
 
 from polyplay.app.cli import main
 
-# The canvas of the chart of residuals, after a repaint with or without our own painter.
+# The canvas of the last chart of rows, after a repaint with or without our own painter.
 CANVAS = """async (isOurs) => {
-  const { view } = polyplay.widgets[0].charts[1];
+  const { view } = polyplay.widgets[0].charts.findLast(({ spec }) => spec.probe);
   let replaced = 0;
   for (const { glyph } of view.renderer_views.values()) {
     replaced += Object.hasOwn(glyph ?? {}, "_paint");
@@ -23,14 +23,13 @@ CANVAS = """async (isOurs) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    folder, random = tmp_path_factory.mktemp("dense"), np.random.default_rng(0)
+def exported(name, folder):
+    random = np.random.default_rng(0)
     x = random.gamma(4, 12, 1500)
     rows = np.column_stack([x, np.log(x) + random.normal(0, 0.3, len(x))])
     np.savetxt(folder / "rows.csv", rows, "%.3f", ",", header="a,b", comments="")
     options = ["--data", str(folder / "rows.csv"), "--x", "a", "--y", "b", "--hide", "data"]
-    assert main(["export", "residuals", "-o", str(folder / "page.html"), *options]) == 0
+    assert main(["export", name, "-o", str(folder / "page.html"), *options]) == 0
     return (folder / "page.html").as_uri()
 
 
@@ -41,9 +40,9 @@ def on_paper(png, block):
     return 255 - np.asarray(paper.convert("RGB").reduce(block), float)
 
 
-@pytest.mark.parametrize("density", [1, 2])
-def test_dense_dots_look_as_if_each_were_painted_alone(address, visit, density):
-    page = drawn(visit(address, device_scale_factor=density))
+@pytest.mark.parametrize(("name", "density"), [("residuals", 1), ("bootstrap", 2)])
+def test_dense_dots_look_as_if_each_were_painted_alone(tmp_path, visit, name, density):
+    page = drawn(visit(exported(name, tmp_path), device_scale_factor=density))
     ours, theirs = (on_paper(page.evaluate(CANVAS, is_ours), 6 * density) for is_ours in (True, False))
     assert theirs.max() > 150
     assert not np.array_equal(ours, theirs)

@@ -2,7 +2,7 @@
 // than the drawing, and these charts use none of it. The methods are private, so only our own plots are
 // touched, and without this file a chart is only slower.
 
-import { paintDots } from "./dense-dots";
+import { DISTANCES, paintDots } from "./dense-dots";
 
 /** More are painted as one image, which moves each to the nearest pixel. */
 const MOST_SINGLE_DOTS = 300;
@@ -92,9 +92,11 @@ function measureSeldom(axis: Axis, borders: Borders): void {
 function paintCrowdsAtOnce(glyph: Scatter): void {
   const paintEach = glyph._paint.bind(glyph);
   glyph._paint = (context, rows) => {
-    if (rows.length <= MOST_SINGLE_DOTS || glyph.marker.get(0) !== "circle") return paintEach(context, rows);
+    if (rows.length <= MOST_SINGLE_DOTS || !(glyph.marker.get(0) in DISTANCES))
+      return paintEach(context, rows);
     const part = glyph.visuals.line.doit ? "line" : "fill";
     paintDots(context, rows, {
+      marker: glyph.marker.get(0),
       x: glyph.sx,
       y: glyph.sy,
       size: (row) => glyph.size.get(row),
