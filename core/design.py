@@ -110,7 +110,9 @@ class Design:
         """The triangle of other rows of one predictor, from which their RSS under any solution follows."""
         with np.errstate(all="ignore"):
             # An infinite column would spoil the lower degrees too. A huge one spoils only its own.
-            columns = np.fmax(np.fmin(self.basis.columns(x[:, None]), _HUGE), -_HUGE)
+            columns = self.basis.columns(x[:, None])
+            if not -_HUGE < columns.min(initial=0) <= columns.max(initial=0) < _HUGE:
+                columns = np.fmax(np.fmin(columns, _HUGE), -_HUGE)
             return solver.triangle_of(columns, y - self.level)
 
     @cached_property

@@ -24,7 +24,7 @@ MAX_DOUBT = 1e-6
 _BLOCK_CELLS = 8192
 _FEW_COLUMNS, _FEW_CELLS = 8, 4000
 # A table that is built and reduced this much at a time never leaves the processor's cache.
-_CACHED_CELLS = 60_000
+_CACHED_CELLS = 120_000
 # For columns whose largest entry is 1. Past either, small rows would be lost without full pivoting.
 _MAX_NESTED_SIZE, _MAX_NESTED_CONDITION = 1e8, 1e3
 
