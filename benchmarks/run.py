@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md. `make bench` runs them all; ARGS="rivals hall" picks some."""
+"""Print the figures of docs/performance.md, and our targets. ARGS="rivals hall" picks some parts."""
 
 import sys
 
