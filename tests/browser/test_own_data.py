@@ -138,6 +138,7 @@ def test_an_upload_in_a_duplicated_tab_leaves_the_first_tab_its_data(server, vis
 
     # The rows that a page was built with must not stand under a refusal of the user's.
     page.goto(server.url + "/terms")
+    page.get_by_label("Data", exact=True).select_option("own")
     expect(page.locator(".sentence")).to_contain_text("two predictors")
     expect(page.locator(".stage tbody tr")).to_have_count(0)
 
